@@ -17,11 +17,13 @@ from typing import Any, TypeVar, cast
 
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report, Step, silent
+from asm_desktop.common.right_of_way import give_way
 
 T = TypeVar("T")
 _Message = tuple[str, Any]
 
 _HEARTBEAT = 0.1  # seconds between a caller's chances to cancel
+_BEHIND_THE_WINDOW, _BEHIND_ALL = 10, 19  # niceness
 
 
 class ChildProcess:
@@ -30,14 +32,15 @@ class ChildProcess:
     A function must be importable, and is called with `report` after its other arguments.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = _BEHIND_THE_WINDOW) -> None:
+        self._niceness = niceness
         self._turn = threading.Lock()
         self._link: _Link | None = None
 
     def call(self, function: Callable[..., T], *arguments: object, report: Report = silent) -> T:
         """Between steps `report` gets a nameless one. Whatever it raises ends the process."""
         with self._turn:
-            link = self._link = self._link or _Link()
+            link = self._link = self._link or _Link(self._niceness)
             try:
                 link.send((function, arguments))
                 kind, content = link.receive()
@@ -59,7 +62,7 @@ class ChildProcess:
 
 def call_once(function: Callable[..., T], *arguments: object, report: Report = silent) -> T:
     """Call in a process of its own, which gives its memory back afterwards."""
-    with closing(ChildProcess()) as child:
+    with closing(ChildProcess(_BEHIND_ALL)) as child:
         return child.call(function, *arguments, report=report)
 
 
@@ -77,15 +80,27 @@ def thinned(report: Report) -> Report:
     return thin
 
 
+class _CourteousLine(socket.SocketIO):
+    def readinto(self, buffer: Any) -> int | None:
+        count = super().readinto(buffer)
+        give_way()
+        return count
+
+    def write(self, buffer: Any) -> int | None:
+        give_way()
+        return super().write(buffer)
+
+
 class _Link:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         self._socket, far_end = socket.socketpair()
         # Pickling through a stream, frame by frame, lets other threads run during a large value.
-        self._stream = self._socket.makefile("rwb")
+        line = _CourteousLine(self._socket, "rwb")
+        self._stream = BufferedRWPair(line, line)
         self._inbox: Queue[_Message] = Queue()
         with far_end:
             self._process = multiprocessing.get_context("spawn").Process(
-                target=_serve, args=(far_end,)
+                target=_serve, args=(far_end, niceness)
             )
             self._process.start()
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -139,10 +154,10 @@ def _send(stream: BufferedRWPair, value: object) -> None:
     stream.flush()
 
 
-def _serve(connection: socket.socket) -> None:
+def _serve(connection: socket.socket, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(niceness)
     threading.Thread(target=end_with_parent, daemon=True).start()
     stream = connection.makefile("rwb")
     report = thinned(lambda step: _send(stream, ("step", step)))

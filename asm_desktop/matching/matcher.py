@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import astuple
 
-from asm_desktop.common.right_of_way import give_way
+from asm_desktop.common.right_of_way import give_way, giving_way
 from asm_desktop.matching import kernel
 from asm_desktop.matching.encoding import Adjacency, adjacency, pattern_record
 from asm_desktop.matching.kernel import Floats, Ints
@@ -81,6 +81,7 @@ class _Group:
     """The patterns of one trigger, encoded when a sentence first needs them."""
 
     def __init__(self, patterns: Iterable[Pattern], rules: Criterion) -> None:
+        give_way()
         # Among equally near patterns the first wins, so put the best attested first.
         self.patterns = sorted(patterns, key=lambda each: (-each.precision, each.id))
         self.thresholds = np.array([pattern.threshold for pattern in self.patterns], np.float64)
@@ -89,7 +90,7 @@ class _Group:
 
     @cached_property
     def code(self) -> Ints:
-        return np.concatenate([pattern_record(pattern, self._rules) for pattern in self.patterns])
+        return np.concatenate([pattern_record(p, self._rules) for p in giving_way(self.patterns)])
 
 
 class Matcher:
@@ -180,7 +181,7 @@ class Matcher:
 
     def _keyed(self, patterns: Iterable[Pattern]) -> defaultdict[Key, list[Pattern]]:
         keyed = defaultdict(list)
-        for pattern in (variant for each in patterns for variant in each.variants):
+        for pattern in (variant for each in giving_way(patterns) for variant in each.variants):
             keyed[self.rules.trigger_key(pattern)].append(pattern)
         return keyed
 

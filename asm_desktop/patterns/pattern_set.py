@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from asm_desktop.annotations.schema import EventType, Schema
+from asm_desktop.common.pickling import pickled_whole
 from asm_desktop.patterns.criteria import CRITERIA, LEMMAS, Criterion
 from asm_desktop.patterns.pattern import Pattern
 
@@ -55,6 +56,7 @@ class Style(Struct, frozen=True):
         return 7.0 if any(role.repeats for role in event_type.roles) else 8.0
 
 
+@pickled_whole
 class PatternSet(Struct, frozen=True, dict=True):
     name: str
     schema: Schema

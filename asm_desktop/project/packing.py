@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from asm_desktop.common.errors import UserError
+from asm_desktop.common.right_of_way import give_way
 
 T = TypeVar("T")
 RATIO = 50  # of unpacked to packed size; real content stays under 20
@@ -16,10 +17,12 @@ class Unpackable(UserError):
 
 
 def packed(value: object) -> bytes:
+    give_way()
     return deflated(msgspec.json.encode(value))
 
 
 def unpacked(content: bytes, kind: type[T]) -> T:
+    give_way()
     try:
         return msgspec.json.decode(inflated(content), type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

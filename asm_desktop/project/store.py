@@ -15,6 +15,7 @@ from sqlite_utils import Database
 from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.schema import Schema
 from asm_desktop.common.errors import UserError
+from asm_desktop.common.pickling import pickled_whole
 from asm_desktop.patterns.files import encode_patterns
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.project import database
@@ -30,6 +31,7 @@ Cache = Literal["parses", "suggestions", "listings", "signatures"]
 _open_files: set[Path] = set()
 
 
+@pickled_whole
 class Source(Struct, frozen=True):
     """A document as it was imported."""
 
@@ -130,10 +132,11 @@ class Project:
 
     def source(self, id: str) -> Source:
         columns = "content, source_id, log_size, as_suggestions, plain"
-        for content, *about in self._rows(f"select {columns} from documents where id = ?", id):
+        query = f"select {columns} from documents where id = ?"
+        for content, source_id, log_size, *flags in self._rows(query, id):
             if nests_endlessly(document := self.unpacked(content, Document)):
                 raise database.damaged(self.path, f"the events of {id} nest past the limit")
-            return Source(document, *about)
+            return Source(document, source_id, log_size, *map(bool, flags))
         raise UserError(f"{self.path}: has no document {id}")
 
     def put_sources(self, sources: Iterable[Source]) -> None:

@@ -175,7 +175,7 @@ class Queue:
     def take_listing(self, document: str, listing: Listing) -> tuple[Items, Items]:
         """The document's items before and after."""
         before = self._items.get(document, ())
-        self._place(document, compacted(listing, {}))
+        self._place(document, listing)
         if listing.rows != rows_key(self._ledger.log.rows.get(document, ())):
             self._behind.add(document)
         return before, self._of(document)

@@ -4,6 +4,7 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, field
@@ -11,12 +12,15 @@ from msgspec.structs import replace
 
 from asm_desktop.annotations.document import Span
 from asm_desktop.annotations.trees import EventTree
+from asm_desktop.common.pickling import pickled_whole
+from asm_desktop.common.right_of_way import giving_way
 from asm_desktop.review.items import Item, Status, item_of
 from asm_desktop.review.state.judged import Judged
 from asm_desktop.review.state.rewriting import entities_in, inner_events
 from asm_desktop.review.state.settings import Settings
 from asm_desktop.review.state.work import Work
 
+_REMEMBERED = 5000  # events; a long article is listed again after each decision
 _FAULTS = {
     "entity": "One of its entities is wrong.",
     "parse": "The sentence was misread.",
@@ -31,6 +35,7 @@ class Offer(Struct, frozen=True, array_like=True):
     event: EventTree
 
 
+@pickled_whole
 class Sheet(Struct, frozen=True):
     frame: str = ""  # a digest of what every sentence's suggestions depend on
     version: int = 0  # of the pattern set whose numbers it cites
@@ -41,6 +46,7 @@ class Sheet(Struct, frozen=True):
     cut_short: tuple[int, ...] = ()
 
 
+@pickled_whole
 class Listing(Struct, frozen=True, gc=False):
     """All that the queue knows about a document. Opening a project reads only these."""
 
@@ -86,7 +92,7 @@ def listing_of(work: Work, sheet: Sheet, settings: Settings, rows: str) -> Listi
         offer.item.key: (offer.item, offer.event) for offer in sheet.offers
     }
     confidences = work.imported.confidences if work.imported.predicted_by else {}
-    for key, judged in events.items():
+    for key, judged in giving_way(events.items()):
         sentence = sentence_at(starts, judged.event.trigger.start)
         known, item = work.listed.get(key, (None, None))
         if item is None or known is not judged or item.sentence != sentence:
@@ -101,22 +107,21 @@ def listing_of(work: Work, sheet: Sheet, settings: Settings, rows: str) -> Listi
         elif re.fullmatch(r"[01](\.[0-9]+)?", stated := confidences.get(judged.origin, "")):
             item = replace(item, confidence=float(stated))
         items[key] = item, judged.event
-    listed = []
-    for key, (item, event) in items.items():
+    listed, flags, skips = [], work.marks["flag"], work.marks["skip"]
+    for key, (item, event) in giving_way(items.items()):
         if item.status is Status.UNDECIDED and (reason := overtaken(work, event, complete_types)):
             item = replace(item, status=Status.WITHDRAWN, reason=reason)
-        flagged, skipped = (bool(work.marks[name].get(key)) for name in ("flag", "skip"))
-        if flagged or skipped:
-            item = replace(item, flagged=flagged, skipped=skipped)
-        listed.append((reading_place(item, event), item))
-    used = {item.sentence for _, item in listed}
+        if key in flags or key in skips:
+            item = replace(item, flagged=bool(flags.get(key)), skipped=bool(skips.get(key)))
+        listed.append((item.sentence, _reading_place(event), key, item))
+    used = {item.sentence for *_, item in listed}
     entity_types: dict[str, int] = {}
     for entity in work.mentions.by_id.values():
         if entity.given:
             entity_types[entity.type] = entity_types.get(entity.type, 0) + 1
     return Listing(
         rows,
-        tuple(item for _, item in sorted(listed, key=lambda each: each[0])),
+        tuple(each[-1] for each in sorted(listed)),
         tuple(span.of(work.text) if at in used else "" for at, span in enumerate(spans)),
         tuple(starts),
         entity_types,
@@ -128,10 +133,16 @@ def listing_of(work: Work, sheet: Sheet, settings: Settings, rows: str) -> Listi
     )
 
 
-def reading_place(item: Item, event: EventTree) -> tuple[object, ...]:
-    """Sentence by sentence, with sub-events before the events that stand on them."""
-    spans = [filler.span.start for filler in event.fillers]
-    return item.sentence, _depth(event), item.offset, item.type, spans, item.key
+@lru_cache(maxsize=_REMEMBERED)
+def _reading_place(event: EventTree) -> tuple[object, ...]:
+    """Within a sentence, with sub-events before the events that stand on them."""
+    spans = (filler.span.start for filler in event.fillers)
+    return _depth(event), event.trigger.start, event.type, tuple(spans)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _inner_keys(event: EventTree) -> tuple[str, ...]:
+    return tuple(each.key for each in inner_events(event))
 
 
 def _depth(event: EventTree) -> int:
@@ -151,8 +162,9 @@ def _judged_item(work: Work, key: str, judged: Judged, settings: Settings, sente
 def overtaken(work: Work, event: EventTree, complete_types: Sequence[str]) -> str:
     """Why the verdicts on its document leave a suggestion nothing to ask, if they do."""
     events = work.events
-    if any(each.key in events and events[each.key].rejected for each in inner_events(event)):
-        return _FAULTS["sub-event"]
+    for key in _inner_keys(event):
+        if key in events and events[key].rejected:
+            return _FAULTS["sub-event"]
     deleted = work.mentions.deleted
     if deleted and any(entity.id in deleted for entity in entities_in(event)):
         return "One of its entities was deleted."

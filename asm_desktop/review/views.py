@@ -68,9 +68,10 @@ class Views:
         if sentences is None:
             return _job(lambda: Explanation(event, notes=(*notes, "It has yet to be parsed.")))
         at = sentences.at(event.trigger.start)
-        graph, settled = sentences.graph(at), sentences.settled(at)
+        settled = sentences.settled(at)
         if engine is None:
-            return _job(lambda: Explanation(event, graph, notes=(*notes, "Loading the patterns…")))
+            notes.append("Loading the patterns…")
+            return _job(lambda: Explanation(event, sentences.graph(at), notes=tuple(notes)))
         parts = (filler for each in event.walk() for filler in each.fillers)
         if any(sentences.at(filler.span.start) != at for filler in parts):
             notes.append("An argument lies in another sentence, which patterns don't reach.")
@@ -78,6 +79,7 @@ class Views:
             notes.append("This sentence is too dense to search in full, so events may be missing.")
 
         def explained() -> Explanation:
+            graph = sentences.graph(at)
             matches, reasons = support_of(settings.mapped_event(event), graph, settled, engine)
             stories = tuple(story_of(match, graph, engine) for match in matches)
             unmatched = [] if matches else ["No pattern matches this event."]

@@ -1,5 +1,6 @@
 """Start the window."""
 
+import gc
 import signal
 import sys
 import threading
@@ -7,23 +8,22 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractEventDispatcher, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from asm_desktop.common import right_of_way
 from asm_desktop.ui.errors import ErrorReporter
 from asm_desktop.ui.main_window import MainWindow
 
 # While a worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
 _SWITCH_INTERVAL = 0.0002  # seconds
+# A full collection stalls every thread, so the desk runs them when the curator pauses.
+_BETWEEN_FULL_COLLECTIONS = 2000
 _SETTLED = 300  # ms, by which the welcome screen is painted
 
 
 def tune_interpreter() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    dispatcher = QAbstractEventDispatcher.instance()
-    dispatcher.awake.connect(right_of_way.claim)
-    dispatcher.aboutToBlock.connect(right_of_way.release)
+    gc.set_threshold(*gc.get_threshold()[:2], _BETWEEN_FULL_COLLECTIONS)
 
 
 def preload() -> threading.Thread:

@@ -12,6 +12,7 @@ from asm_desktop.ui.actions.commands import Commands
 from asm_desktop.ui.place import Place
 from asm_desktop.ui.preferences import Preferences
 from asm_desktop.ui.tasks.jobs import JobDriver
+from asm_desktop.ui.tasks.precedence import take_precedence
 from asm_desktop.ui.tasks.runner import TaskRunner
 
 _REMEMBER_AFTER = 1500  # ms at rest
@@ -52,6 +53,7 @@ class Desk(QObject):
         self._after_painting.timeout.connect(self.jobs.pump)
         self._at_rest = QTimer(self, singleShot=True, interval=_REMEMBER_AFTER)
         self._at_rest.timeout.connect(self.place.remember)
+        self._at_rest.timeout.connect(lambda: gc.collect())
         self.place.moved.connect(self._at_rest.start)
         session.subscribe(self._hear)
 
@@ -92,6 +94,7 @@ class Desk(QObject):
             self.place.go(self.session.queue.find(*outcome.item.id) or outcome.item)
 
     def catch_up(self, advance: bool = False) -> None:
+        take_precedence()
         self._soon.stop()
         news, self._news = self._news, []
         changes = [each for each in news if isinstance(each, Changed)]

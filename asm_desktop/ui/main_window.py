@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
@@ -13,6 +13,7 @@ from asm_desktop.ui.actions.help import show_about, show_palette, show_shortcuts
 from asm_desktop.ui.files.projects import Projects
 from asm_desktop.ui.look.appearance import Appearance
 from asm_desktop.ui.preferences import Preferences
+from asm_desktop.ui.tasks.precedence import take_precedence
 from asm_desktop.ui.tasks.runner import TaskRunner
 from asm_desktop.ui.welcome import Welcome
 
@@ -81,6 +82,11 @@ class MainWindow(QMainWindow):
         self._welcome.show_recent(self.preferences.recent_projects)
         self._welcome.setFocus()
         self.commands.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            take_precedence()
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -15,7 +15,8 @@ from asm_desktop.ui.files.exporting import ExportSheet
 from asm_desktop.ui.files.importing import Importing
 from asm_desktop.ui.history import HistoryPage
 from asm_desktop.ui.learning.page import LearnPage
-from asm_desktop.ui.look.controls import STRETCH, column, named, plain_tip, row
+from asm_desktop.ui.look.controls import STRETCH, column, named, plain_tip, row, shared
+from asm_desktop.ui.look.steady import Steady
 from asm_desktop.ui.look.theme import em, icon
 from asm_desktop.ui.preferences import Preferences
 from asm_desktop.ui.reviewing.page import ReviewPage
@@ -60,7 +61,7 @@ class Workspace(QWidget):
             self._rail_button("palette", "Find", "command"),
         )
         rail = column(*self._tabs.values(), STRETCH, *tools, gap=4, margins=(6, 6, 4, 0))
-        self.setLayout(column(row(rail, self._stack, gap=2), self.status, gap=0))
+        self.setLayout(shared(column(row(rail, self._stack, gap=2), Steady(self.status), gap=0), 1))
         for tab in self._tabs.values():
             tab.setCheckable(True)
         desk.bind({f"{page.id}_page": partial(desk.show_page, page.id) for page in PAGES})

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from asm_desktop.common.right_of_way import give_way
 from asm_desktop.learning.ranked.numbers import Floats, Hashes, Ints, compiled, floats, hashes
 
 FOLDS = 8
@@ -34,6 +35,7 @@ class Rows:
         self._terms: list[int] = []
 
     def bag(self, cues: Sequence[str]) -> Bag:
+        give_way()
         start = len(self._cues)
         self._cues += hashes(cues)
         return start, len(self._cues)

@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 
 from asm_desktop.annotations.trees import EventTree
+from asm_desktop.common.right_of_way import give_way
 from asm_desktop.learning.ranked.arcs import Trigger
 from asm_desktop.learning.ranked.frames import Frame
 from asm_desktop.learning.ranked.sentence import THEME, Sentence
@@ -63,6 +64,7 @@ def build_wholes(
         for whole in offered:
             options[whole.trigger].append(whole)
         for frame in pending:
+            give_way()
             for whole in filter(allowed, _fillings(sentence, frame, options, presence, fresh)):
                 earlier = wholes.get(whole.identity)
                 if earlier is None or earlier.frame is frame or earlier.guess < whole.guess:

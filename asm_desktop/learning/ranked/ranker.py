@@ -8,7 +8,6 @@ import numpy as np
 
 from asm_desktop.annotations.schema import Schema
 from asm_desktop.annotations.trees import EventTree
-from asm_desktop.common.right_of_way import give_way
 from asm_desktop.learning.ranked import reasons, steering
 from asm_desktop.learning.ranked.arcs import (
     Arc,
@@ -91,10 +90,7 @@ class _Ranking:
 
     def wholes(self, arcs: list[Arc]) -> list[Whole]:
         steering.mark_taught(arcs, self._model)
-        likely = self._likely(arcs)
-        give_way()
-        wholes = self._nested(self._frames(likely))
-        give_way()
+        wholes = self._nested(self._frames(self._likely(arcs)))
         set_confidences(wholes, map(self._steered, wholes))
         unrivalled = [w for w in wholes if steering.standing_beside(w, self._accepted) == 1]
         self._lifts = steering.lift_taught(unrivalled, self._model.cut)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asm_desktop.annotations.schema import Schema
+from asm_desktop.common.right_of_way import give_way
 from asm_desktop.learning.ranked.arcs import (
     ARGUMENT_TERMS,
     LINK_TERMS,
@@ -77,6 +78,7 @@ def _settings(
 
     rows = []
     for arc, score, trigger_score in zip(arcs, scores, trigger_scores, strict=True):
+        give_way()
         event_type = schema.types[arc.type]
         route = sentence.direct(arc.trigger, arc.node)
         branch = sentence.branch(arc.trigger, arc.node)

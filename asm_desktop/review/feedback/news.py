@@ -1,6 +1,6 @@
 """One plain line about what a decision changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from asm_desktop.common.counting import counted
@@ -24,12 +24,12 @@ class News:
     _before: dict[_Id, Item | None] = field(default_factory=dict)
     _after: dict[_Id, Item | None] = field(default_factory=dict)
 
-    def note(self, before: Iterable[Item], after: Iterable[Item]) -> None:
-        old, new = ({item.id: item for item in items} for items in (before, after))
+    def note(self, before: Sequence[Item], after: Sequence[Item]) -> None:
+        same = set(before).intersection(after)
+        old, new = ({i.id: i for i in items if i not in same} for items in (before, after))
         for id in dict.fromkeys((*old, *new)):
-            if old.get(id) != new.get(id):
-                self._before.setdefault(id, old.get(id))
-                self._after[id] = new.get(id)
+            self._before.setdefault(id, old.get(id))
+            self._after[id] = new.get(id)
 
     def told(self, engine: Engine) -> Learned:
         came, went, lowered = [], [], 0

@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from asm_desktop.common.right_of_way import giving_way
 from asm_desktop.matching.matcher import Matcher
 from asm_desktop.patterns.criteria import Key
 from asm_desktop.patterns.pattern import TRIGGER, Pattern
@@ -59,7 +60,7 @@ class TriggerIndex:
     def sentences(self, needs: Sequence[int]) -> Iterator[tuple[str, int]]:
         """Each document and sentence that meets one of these needs, once for each."""
         for need in set(needs):
-            for document, signatures in self._signatures.items():
+            for document, signatures in giving_way(self._signatures.items()):
                 for at, signature in enumerate(signatures):
                     if signature & need == need:
                         yield document, at

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from asm_desktop.common.right_of_way import giving_way
 from asm_desktop.matching.matcher import Matcher
 from asm_desktop.patterns.criteria import Key
 from asm_desktop.patterns.induction import induce
@@ -90,7 +91,7 @@ class Teacher:
         self._studied: dict[str, dict[int, _Studied]] = {}
         self._by_trigger: defaultdict[Key, list[Pattern]] = defaultdict(list)
         self._shapes: dict[Key, dict[_Shape, Pattern]] = {}
-        for pattern in base.patterns:
+        for pattern in giving_way(base.patterns):
             self._by_trigger[matcher.rules.trigger_key(pattern)].append(pattern)
 
     @property
@@ -137,13 +138,13 @@ class Teacher:
         self._taught = taught
         needs = {needed(pattern, self._base.style) for pattern in (*before, *after)}
         claims = defaultdict(list)
-        for each in self._all():
+        for each in giving_way(self._all()):
             if each.claims is None or any(each.signature & need == need for need in needs):
                 each.claims = claims_of(each.case, self.matcher, self._base.schema, self._ranked)
             for claim in each.claims:
                 claims[claim.pattern].append(claim)
         doubts = {}
-        for id, every in claims.items():
+        for id, every in giving_way(claims.items()):
             own = [c for c in every if not (c.distance and 0 < c.number <= absorbed)]
             if any(claim.wrong for claim in own):
                 # A taught pattern's own sources are among its claims.
@@ -162,7 +163,7 @@ class Teacher:
         numbers: dict[_Shape, int] = {}
         sources = defaultdict(list)
         induced = (each for studied in self._all() for each in studied.induced)
-        for _, form, pattern, source in sorted(induced, key=lambda each: each.order):
+        for _, form, pattern, source in giving_way(sorted(induced, key=lambda e: e.order)):
             if form not in numbers:
                 id = pattern.id
                 revived = self._known(pattern).get(form) is not None

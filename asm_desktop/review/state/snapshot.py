@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from asm_desktop.common.pickling import pickled_whole
 from asm_desktop.project.log import Row
 from asm_desktop.project.store import Project, Source, digest
 from asm_desktop.review.state.mentions import Found
@@ -15,6 +16,7 @@ from asm_desktop.syntax.parse import ROOT, Parse
 _MOST_TOKENS = 1_000  # that the matcher can tell apart; the parser stops far short of it
 
 
+@pickled_whole
 class Prepared(Struct, frozen=True):
     """What a document needs before it can be matched."""
 

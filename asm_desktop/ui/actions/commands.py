@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QPushButton, QStyle, QStyleOptionButton
 
-from asm_desktop.common import right_of_way
 from asm_desktop.ui.actions.table import ACTIONS, MENUS
 from asm_desktop.ui.look.controls import plain_tip
 from asm_desktop.ui.look.drawing import draw_box
 from asm_desktop.ui.look.theme import colour, font
+from asm_desktop.ui.tasks.precedence import take_precedence
 
 
 class _Binding(NamedTuple):
@@ -66,7 +66,7 @@ class Commands:
 
     def run(self, id: str) -> None:
         if handler := self._handler(id):
-            right_of_way.claim()
+            take_precedence()
             self._running = True  # one refresh at the end will do
             try:
                 handler()

@@ -1,6 +1,7 @@
 """The sentence graph beside the pattern graph, arranged alike and linked by hover."""
 
-from typing import cast
+from collections.abc import Iterator
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QResizeEvent
@@ -18,6 +19,12 @@ _NEIGHBOURS = (3, 1, 0)  # tried in turn until the sentence is comfortable to re
 _COMFORTABLE = 0.92
 
 
+class _Fit(NamedTuple):
+    scale: float = 0.0
+    diagram: Diagram = Diagram()
+    sideways: bool = False
+
+
 class GraphComparison(QWidget):
     hovered = Signal(object)  # the Span of the words under the pointer, or None
 
@@ -31,6 +38,7 @@ class GraphComparison(QWidget):
         self.pattern_bar = row(self.pattern_title, STRETCH, gap=4)
         self._pairing: Pairing | None = None
         self._whole = False
+        self._fit = _Fit()
         self._halves = halves = row(gap=8)
         for bar, view in ((self.sentence_bar, self.sentence), (self.pattern_bar, self.pattern)):
             bar.setContentsMargins(9, 2, 2, 0)
@@ -38,6 +46,13 @@ class GraphComparison(QWidget):
             halves.addWidget(panel(column(bar, view, gap=0, margins=3), "card"), 1)
             view.hovered.connect(self._hover)
         self.setLayout(halves)
+
+    def preparation(self, pairing: Pairing | None) -> Iterator[object]:
+        """The layouts that showing it will need, one a step. They are remembered."""
+        if pairing and pairing != self._pairing:
+            yield from self._fits(pairing)
+            if pairing.matches:
+                yield lay_out(matched_pattern_diagram(pairing), self._best_fit(pairing).sideways)
 
     def show_pairing(self, pairing: Pairing | None) -> None:
         if pairing != self._pairing:
@@ -61,36 +76,38 @@ class GraphComparison(QWidget):
         self.pattern.fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._draw()
+        if self._pairing and self._best_fit(self._pairing)[1:] != self._fit[1:]:
+            self._draw()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._draw()
 
     def _draw(self) -> None:
-        sentence, pattern, sideways = Diagram(), Diagram(), False
+        fit, pattern = _Fit(), Diagram()
         alone = self._pairing is not None and not self._pairing.matches
         cast(QWidget, self.pattern.parent()).setVisible(not alone)
         self._halves.setStretch(0, 2 if self._whole else 1)
         self._halves.activate()
         if self._pairing:
-            sentence, sideways = self._best_fit(self._pairing)
+            fit = self._best_fit(self._pairing)
             pattern = matched_pattern_diagram(self._pairing)
-        self.sentence.show_diagram(sentence, sideways)
-        self.pattern.show_diagram(pattern, sideways)
+        self._fit = fit
+        self.sentence.show_diagram(fit.diagram, fit.sideways)
+        self.pattern.show_diagram(pattern, fit.sideways)
 
-    def _best_fit(self, pairing: Pairing) -> tuple[Diagram, bool]:
-        """As much context as is easy to read, top-down unless sideways fits better."""
-        best = (-1.0, Diagram(), False)
+    def _fits(self, pairing: Pairing) -> Iterator[_Fit]:
+        """Less and less context, top-down and then sideways, until it is easy to read."""
         for neighbours in (None,) if self._whole else _NEIGHBOURS:
             diagram = sentence_diagram(pairing, neighbours)
             for sideways in (False, True) if diagram.nodes else ():
                 scale = lay_out(diagram, sideways).scale_in(self.sentence.room)
+                yield _Fit(scale, diagram, sideways)
                 if scale >= _COMFORTABLE:
-                    return diagram, sideways
-                if scale > best[0]:
-                    best = scale, diagram, sideways
-        return best[1:]
+                    return
+
+    def _best_fit(self, pairing: Pairing) -> _Fit:
+        return max(self._fits(pairing), key=lambda fit: fit.scale, default=_Fit())
 
     def _hover(self, node: DiagramNode | None) -> None:
         span = node.span if node else None

@@ -4,7 +4,7 @@ Graphviz is not thread-safe: only the UI thread comes here.
 """
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath
@@ -64,11 +64,12 @@ def _lay_out(diagram: Diagram, sideways: bool, font_size: int) -> Geometry:
         nodesep=(8 if sideways else 14) / _DPI,
         ranksep=12 / _DPI,
     )
+    graph.node_attr.update(label="", shape="box", fixedsize=True)
+    graph.edge_attr.update(arrowhead="none")
     small = QFontMetricsF(small_font())
 
     def add(name: str, size: QSizeF) -> None:
-        inches = {"width": size.width() / _DPI, "height": size.height() / _DPI}
-        graph.add_node(name, label="", shape="box", fixedsize=True, **inches)
+        graph.add_node(name, width=size.width() / _DPI, height=size.height() / _DPI)
 
     order = {node.key: node.order for node in diagram.nodes}
     for node in sorted(diagram.nodes, key=lambda each: each.order):
@@ -77,31 +78,36 @@ def _lay_out(diagram: Diagram, sideways: bool, font_size: int) -> Geometry:
     for at, edge in sorted(enumerate(diagram.edges), key=lambda pair: order[pair[1].dependent]):
         add(f"e{at}", QSizeF(small.horizontalAdvance(shown_label(edge)) + 8, small.height() - 1))
         weight = 4 if edge.strong else 1
-        graph.add_edge(f"n{edge.governor}", f"e{at}", arrowhead="none", weight=weight)
-        graph.add_edge(f"e{at}", f"n{edge.dependent}", arrowhead="none", weight=weight)
-    graph.layout("dot")
-    width, height = (float(each) for each in graph.graph_attr["bb"].split(",")[2:])
-
-    def point(text: str) -> QPointF:
-        x, y = text.split(",")
-        return QPointF(float(x), height - float(y))
-
-    def box(name: str) -> QRectF:
-        attributes: Any = graph.get_node(name).attr
-        made = QRectF(0, 0, float(attributes["width"]) * _DPI, float(attributes["height"]) * _DPI)
-        made.moveCenter(point(attributes["pos"]))
-        return made
-
-    def curve(tail: str, head: str) -> list[QPointF]:
-        return [point(each) for each in graph.get_edge(tail, head).attr["pos"].split()]
-
+        graph.add_edge(f"n{edge.governor}", f"e{at}", weight=weight)
+        graph.add_edge(f"e{at}", f"n{edge.dependent}", weight=weight)
+    size, boxes, curves = _read_plain(graph.draw(format="plain", prog="dot").decode())
+    graph.close()
     edges = []
     for at, edge in enumerate(diagram.edges):
-        halves = curve(f"n{edge.governor}", f"e{at}"), curve(f"e{at}", f"n{edge.dependent}")
-        edges.append(EdgeGeometry(_joined(halves), halves[1][-1], box(f"e{at}")))
-    nodes = [box(f"n{node.key}") for node in diagram.nodes]
-    graph.close()
-    return Geometry(QSizeF(max(width, 1), max(height, 1)), nodes, edges)
+        halves = curves[f"n{edge.governor}", f"e{at}"], curves[f"e{at}", f"n{edge.dependent}"]
+        edges.append(EdgeGeometry(_joined(halves), halves[1][-1], boxes[f"e{at}"]))
+    return Geometry(size, [boxes[f"n{node.key}"] for node in diagram.nodes], edges)
+
+
+def _read_plain(
+    drawing: str,
+) -> tuple[QSizeF, dict[str, QRectF], dict[tuple[str, str], list[QPointF]]]:
+    """Graphviz's plain format: inches, upwards. Asking for each attribute takes twice as long."""
+    lines = [line.split() for line in drawing.splitlines()]
+    width, height = (_DPI * float(each) for each in lines[0][2:])
+
+    def point(x: str, y: str) -> QPointF:
+        return QPointF(_DPI * float(x), height - _DPI * float(y))
+
+    boxes, curves = {}, {}
+    for line in lines:
+        match line:
+            case ["node", name, x, y, wide, high, *_]:
+                boxes[name] = QRectF(0, 0, _DPI * float(wide), _DPI * float(high))
+                boxes[name].moveCenter(point(x, y))
+            case ["edge", tail, head, count, *rest]:
+                curves[tail, head] = list(map(point, rest[: 2 * int(count) : 2], rest[1::2]))
+    return QSizeF(max(width, 1), max(height, 1)), boxes, curves
 
 
 def _node_size(node: DiagramNode, small: QFontMetricsF) -> QSizeF:

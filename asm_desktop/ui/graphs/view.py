@@ -27,6 +27,8 @@ class GraphView(QGraphicsView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setProperty("ground", "clear")
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # The scene would have each new diagram painted twice.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
@@ -62,7 +64,7 @@ class GraphView(QGraphicsView):
     def light(self, span: Span | None) -> None:
         for item in self.node_items:
             item.lit = bool(span and item.node.span and item.node.span.overlaps(span))
-            item.update()
+        self.viewport().update()
 
     def fit(self) -> None:
         self._zoomed = False
@@ -88,6 +90,10 @@ class GraphView(QGraphicsView):
         super().resizeEvent(event)
         if not self._zoomed:
             self.fit()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)

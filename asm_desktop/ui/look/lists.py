@@ -1,6 +1,7 @@
 """A list of plain values, each row painted by a function. It stays quick at any length."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
@@ -14,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -30,6 +31,7 @@ T = TypeVar("T")
 _Index = QModelIndex | QPersistentModelIndex
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SINGLE_LINE = Qt.TextFlag.TextSingleLine.value
 
 
 def draw_words(
@@ -42,11 +44,19 @@ def draw_words(
     elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> int:
     """One line, shortened to fit. Returns its width."""
-    painter.setFont(lettering or font())
+    lettering = lettering or font()
+    painter.setFont(lettering)
     painter.setPen(colour(tone))
-    shown = painter.fontMetrics().elidedText(text, elide, box.width())
-    painter.drawText(box, align | Qt.TextFlag.TextSingleLine, shown)
-    return painter.fontMetrics().horizontalAdvance(shown)
+    shown, width = _shortened(text, lettering, elide, box.width())
+    painter.drawText(box, align.value | _SINGLE_LINE, shown)
+    return width
+
+
+@lru_cache(maxsize=2000)
+def _shortened(text: str, lettering: QFont, elide: Qt.TextElideMode, room: int) -> tuple[str, int]:
+    metrics = QFontMetrics(lettering)
+    shown = metrics.elidedText(text, elide, room)
+    return shown, metrics.horizontalAdvance(shown)
 
 
 class _Rows(QAbstractListModel):

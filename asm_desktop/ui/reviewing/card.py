@@ -53,6 +53,7 @@ class EventCard(QFrame):
         )
         whole = row(main, self.siblings, gap=12, margins=(14, 8, 12, 10))
         shared(whole, 5, 3)
+        whole.addStrut(em(8.9))  # room for most events, so that the graphs below stay put
         self.setLayout(whole)
 
     def show_event(self, item: Item, event: EventTree, text: str) -> None:

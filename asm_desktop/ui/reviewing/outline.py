@@ -2,13 +2,13 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QLabel
 
 from asm_desktop.annotations.document import Span
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.annotations.trees import EventTree, Filler
-from asm_desktop.ui.look.theme import colour, role_tone
+from asm_desktop.ui.look.theme import colour, em, role_tone
 
 _ROW = "<tr><td style='padding-right:10px'>{}</td><td>{}</td></tr>"
 _MOST_LINES = 3  # with more arguments than this, they run on
@@ -34,6 +34,13 @@ class EventOutline(QLabel):
                 for each in event.fillers
             )
             self.setText(f"<table cellspacing=0 cellpadding=0>{''.join(rows)}</table>")
+
+    def sizeHint(self) -> QSize:
+        """A label would try the text at many widths. The card asks for the height at its own."""
+        return QSize(em(12), em(1.5))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

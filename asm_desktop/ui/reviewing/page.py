@@ -10,6 +10,7 @@ from asm_desktop.ui.editing.annotating import Annotating
 from asm_desktop.ui.editing.editor import EventEditor
 from asm_desktop.ui.look.controls import button, column, label, panel, row, shared
 from asm_desktop.ui.look.empty import EmptyState
+from asm_desktop.ui.look.steady import Steady
 from asm_desktop.ui.look.theme import em
 from asm_desktop.ui.reviewing.card import EventCard
 from asm_desktop.ui.reviewing.concordance import show_pattern_matches, show_queue
@@ -38,13 +39,17 @@ class ReviewPage(QWidget):
         self.warning = label(wrap=True)
         set_up = button("Set-up", lambda: desk.show_page("setup"), "link")
         self._banner = panel(row(self.warning, set_up, margins=(12, 5, 6, 5)), "notice")
-        self._event = panel(shared(column(self.card, self.why), 0, 1))
+        self._event = panel(shared(column(Steady(self.card), Steady(self.why)), 0, 1))
+        self._upper = Steady(self.reader)
         self._lower = QStackedWidget()
         for each in (self.nothing, self._event, self.editor):
             self._lower.addWidget(each)
-        middle = _split(Qt.Orientation.Vertical, {self.reader: 20, self._lower: 33})
+        middle = _split(Qt.Orientation.Vertical, {self._upper: 20, self._lower: 33})
         centre = panel(shared(column(self._banner, middle, gap=6), 0, 1))
-        sides = _split(Qt.Orientation.Horizontal, {self.documents: 13, centre: 61, self.queue: 22})
+        sides = _split(
+            Qt.Orientation.Horizontal,
+            {Steady(self.documents): 13, centre: 61, Steady(self.queue): 22},
+        )
         sides.setStretchFactor(1, 12)
         self.setLayout(row(sides, margins=(0, 4, 6, 0)))
         self.setFocusProxy(self.queue.list)
@@ -91,7 +96,7 @@ class ReviewPage(QWidget):
 
     def _show(self) -> None:
         place, views = self._desk.place, self._desk.session.views
-        self.reader.setVisible(bool(place.document))
+        self._upper.setVisible(bool(place.document))
         if self._desk.editing:
             return
         text = self.reader.show_document(changed=False).document.text if place.document else ""

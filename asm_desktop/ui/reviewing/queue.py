@@ -153,7 +153,9 @@ class QueuePanel(QWidget):
         one_status = next(iter(filters.statuses)).value if len(filters.statuses) == 1 else ""
         self.status.choose("flagged" if filters.flagged else one_status)
         filtered = replace(filters, order="reading") != Query()
-        self._funnel.setIcon(icon("funnel-fill", "accent") if filtered else icon("funnel"))
+        funnel = icon("funnel-fill", "accent") if filtered else icon("funnel")
+        if funnel.cacheKey() != self._funnel.icon().cacheKey():
+            self._funnel.setIcon(funnel)
         self._count.setText(f"{len(place.items):,}{' filtered' if filtered else ''}")
         self.list.placeholder = "No event passes these filters." if filtered else ""
         self.list.show_rows(place.items)

@@ -1,5 +1,6 @@
 """Why the current event was suggested: the two graphs, and their distance in plain words."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -30,6 +31,7 @@ class WhyPanel(QWidget):
         self._desk = desk
         self._wanted: tuple[Item, str] | None = None
         self._task: Task | None = None
+        self._drawing: Task | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fetch)
         self._late = QTimer(self, singleShot=True, interval=_PATIENCE)
@@ -84,6 +86,8 @@ class WhyPanel(QWidget):
     def explain(self, item: Item, text: str) -> None:
         """It takes a moment, so the rest of the window is painted first."""
         self._wanted = item, text
+        if self._drawing:
+            self._drawing.cancel()
         self._soon.start()
         if not self._late.isActive():
             self._late.start()
@@ -108,7 +112,9 @@ class WhyPanel(QWidget):
 
     def _fetched(self, asked: tuple[Item, str], explanation: Explanation) -> None:
         if asked is self._wanted:
-            self._take(*asked, explanation)
+            steps = self.graphs.preparation(_pairing(explanation, explanation.matches, asked[1]))
+            take = partial(self._take, *asked, explanation)
+            self._drawing = self._desk.runner.start_in_steps(steps, take)
         else:
             self._fetch()
 
@@ -136,10 +142,8 @@ class WhyPanel(QWidget):
     def _draw(self) -> None:
         assert self._shown is not None
         _, explanation, text = self._shown
-        stories, graph = self.stories, explanation.graph
-        compared = tuple(Compared(each.match, each.pairs) for each in stories)
-        pairing = Pairing(text, graph, explanation.event, compared) if graph else None
-        self.graphs.show_pairing(pairing)
+        stories = self.stories
+        self.graphs.show_pairing(_pairing(explanation, stories, text))
         title = f"Pattern {stories[0].match.pattern.id}" if len(stories) == 1 else "Patterns"
         self.graphs.pattern_title.setText(title)
         self._next.setText("Next" if self._single else "One by one")
@@ -160,3 +164,9 @@ class WhyPanel(QWidget):
         # Its height doesn't follow its words, so that the graphs stay put from event to event.
         lines = min(max(self.height() // em(5.2), 4), 6)
         self._words.setFixedHeight(round((lines - 0.1) * self.distance.fontMetrics().lineSpacing()))
+
+
+def _pairing(explanation: Explanation, stories: Sequence[MatchStory], text: str) -> Pairing | None:
+    compared = tuple(Compared(each.match, each.pairs) for each in stories)
+    graph = explanation.graph
+    return Pairing(text, graph, explanation.event, compared) if graph else None

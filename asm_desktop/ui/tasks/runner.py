@@ -1,7 +1,7 @@
 """Run work in threads, and bring its progress, result or failure back to the UI thread."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from asm_desktop.common.child_process import thinned
 from asm_desktop.common.progress import Cancelled, Report, Step
 from asm_desktop.common.right_of_way import give_way
+from asm_desktop.ui.tasks.precedence import take_precedence
 
 T = TypeVar("T")
+_MOST_THREADS = 64  # far more than there are tasks at once, so that none waits its turn
 
 
 class Task:
@@ -20,7 +22,6 @@ class Task:
         self.step = Step(title)
         self.watch = watch
         self.cancelled = False
-        self.thread: threading.Thread | None = None
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -34,6 +35,8 @@ class TaskRunner(QObject):
         super().__init__(parent)
         self.tasks: list[Task] = []
         self._closed = False
+        # Starting a thread means waiting for it, so idle ones are used again.
+        self._threads = ThreadPoolExecutor(_MOST_THREADS)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -69,10 +72,27 @@ class TaskRunner(QObject):
                 outcome = partial(failed or raise_unless_cancelled, error)
             self.post(partial(finish, outcome))
 
-        task.thread = threading.Thread(target=run, name=title or "housekeeping", daemon=True)
         self.tasks.append(task)
-        task.thread.start()
+        self._threads.submit(run)
         self.changed.emit()
+        return task
+
+    def start_in_steps(self, steps: Iterator[object], done: Callable[[], object]) -> Task:
+        """For work that only the UI thread may do. Keys are answered between its steps."""
+        task = Task("", None)
+
+        def step() -> None:
+            self.tasks.remove(task)
+            if task.cancelled:
+                return
+            if next(steps, task) is task:
+                done()
+            else:
+                self.tasks.append(task)
+                self.post(step)
+
+        self.tasks.append(task)
+        self.post(step)
         return task
 
     def post(self, call: Callable[[], object]) -> None:
@@ -84,9 +104,8 @@ class TaskRunner(QObject):
         self._closed = True
         for task in self.tasks:
             task.cancel()
-        while self.tasks:
-            if thread := self.tasks.pop().thread:
-                thread.join()
+        self._threads.shutdown()
+        self.tasks.clear()
 
     def _reporter(self, task: Task) -> Report:
         show = thinned(lambda step: self.post(partial(self._advance, task, step)))
@@ -106,6 +125,7 @@ class TaskRunner(QObject):
 
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._closed:
+            take_precedence()
             call()
 
 

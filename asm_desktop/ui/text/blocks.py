@@ -25,6 +25,7 @@ class Block:
         self._wide_units = [at + before for before, at in enumerate(self._wide)]
         self._line_height = QFontMetricsF(font).height()
         self.layout = QTextLayout(own, font)
+        self.layout.setCacheEnabled(True)  # or each measuring and drawing shapes the words anew
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.layout.setTextOption(option)
@@ -33,6 +34,7 @@ class Block:
             line.setLineWidth(width)
         self.layout.endLayout()
         self.height = 0.0
+        self._boxes: dict[Span, list[tuple[int, QRectF]]] = {}
         self.make_room({})
 
     @property
@@ -41,7 +43,7 @@ class Block:
 
     def make_room(self, above: Mapping[int, float]) -> None:
         """Leave this much room above some lines."""
-        self.height = 0.0
+        self.height, self._boxes = 0.0, {}
         for at, line in enumerate(self.lines):
             self.height += above.get(at, 0.0)
             line.setPosition(QPointF(0, round(self.height)))
@@ -60,8 +62,13 @@ class Block:
         )
         return self.span.start + unit - bisect_left(self._wide_units, unit)
 
-    def boxes(self, span: Span) -> Iterator[tuple[int, QRectF]]:
+    def boxes(self, span: Span) -> list[tuple[int, QRectF]]:
         """The box of a span on each line that it touches. An empty span has one of no width."""
+        if span not in self._boxes:
+            self._boxes[span] = list(self._measured(span))
+        return self._boxes[span]
+
+    def _measured(self, span: Span) -> Iterator[tuple[int, QRectF]]:
         start, end = self.unit(span.start), self.unit(span.end)
         first = self.layout.lineForTextPosition(start).lineNumber()
         last = self.layout.lineForTextPosition(max(start, end - 1)).lineNumber()
