@@ -23,7 +23,7 @@ T = TypeVar("T")
 _Message = tuple[str, Any]
 
 _HEARTBEAT = 0.1  # seconds between a caller's chances to cancel
-_BEHIND_THE_WINDOW, _BEHIND_ALL = 10, 19  # niceness
+_NICENESS = 10  # behind the window, yet not starved on a busy machine
 
 
 class ChildProcess:
@@ -32,15 +32,14 @@ class ChildProcess:
     A function must be importable, and is called with `report` after its other arguments.
     """
 
-    def __init__(self, niceness: int = _BEHIND_THE_WINDOW) -> None:
-        self._niceness = niceness
+    def __init__(self) -> None:
         self._turn = threading.Lock()
         self._link: _Link | None = None
 
     def call(self, function: Callable[..., T], *arguments: object, report: Report = silent) -> T:
         """Between steps `report` gets a nameless one. Whatever it raises ends the process."""
         with self._turn:
-            link = self._link = self._link or _Link(self._niceness)
+            link = self._link = self._link or _Link()
             try:
                 link.send((function, arguments))
                 kind, content = link.receive()
@@ -62,7 +61,7 @@ class ChildProcess:
 
 def call_once(function: Callable[..., T], *arguments: object, report: Report = silent) -> T:
     """Call in a process of its own, which gives its memory back afterwards."""
-    with closing(ChildProcess(_BEHIND_ALL)) as child:
+    with closing(ChildProcess()) as child:
         return child.call(function, *arguments, report=report)
 
 
@@ -92,7 +91,7 @@ class _CourteousLine(socket.SocketIO):
 
 
 class _Link:
-    def __init__(self, niceness: int) -> None:
+    def __init__(self) -> None:
         self._socket, far_end = socket.socketpair()
         # Pickling through a stream, frame by frame, lets other threads run during a large value.
         line = _CourteousLine(self._socket, "rwb")
@@ -100,7 +99,7 @@ class _Link:
         self._inbox: Queue[_Message] = Queue()
         with far_end:
             self._process = multiprocessing.get_context("spawn").Process(
-                target=_serve, args=(far_end, niceness)
+                target=_serve, args=(far_end,)
             )
             self._process.start()
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -154,10 +153,10 @@ def _send(stream: BufferedRWPair, value: object) -> None:
     stream.flush()
 
 
-def _serve(connection: socket.socket, niceness: int) -> None:
+def _serve(connection: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(niceness)
+        os.nice(_NICENESS)
     threading.Thread(target=end_with_parent, daemon=True).start()
     stream = connection.makefile("rwb")
     report = thinned(lambda step: _send(stream, ("step", step)))

@@ -43,7 +43,7 @@ class Tally:
         found = f"{counted(self.entities, 'entity')} and {counted(self.events, 'event')}"
         sentences = [f"Read {counted(self.documents, 'document')} with {found}."]
         if self.aside:
-            sentences.append(f"Kept {counted(self.aside, 'annotation')} aside.")
+            sentences.append(f"Kept {counted(self.aside, 'annotation')} aside, for export only.")
         if self.failures:
             sentences.append(f"Met {counted(self.failures, 'problem')}.")
         return " ".join(sentences)

@@ -14,6 +14,13 @@ from asm_desktop.project.vetting import foreign_part, names_another_file
 
 SUFFIX = ".asmproject"
 APPLICATION_ID = int.from_bytes(b"ASMD")
+# Some builds of SQLite would overwrite each outdated model and cache row with zeros.
+_PRAGMAS = (
+    "locking_mode = exclusive",
+    "trusted_schema = off",
+    "foreign_keys = on",
+    "secure_delete = off",
+)
 
 
 def _first_format(database: Database) -> None:
@@ -154,7 +161,7 @@ def _connection(path: Path, mode: str) -> sqlite3.Connection:
 
 
 def _checked(database: Database, path: Path) -> Database:
-    for pragma in ("locking_mode = exclusive", "trusted_schema = off", "foreign_keys = on"):
+    for pragma in _PRAGMAS:
         database.execute(f"pragma {pragma}")
     version = database.execute("pragma user_version").fetchone()[0]
     if database.execute("pragma application_id").fetchone()[0] != APPLICATION_ID or version < 1:

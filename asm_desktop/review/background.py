@@ -81,6 +81,11 @@ class Background:
         return self._loaded == self._backlog.epoch
 
     @property
+    def has_learned(self) -> bool:
+        """Whether the decisions so far have had their effect on the patterns and suggestions."""
+        return self.is_loaded and not (self._touched or self._unfinished)
+
+    @property
     def paused(self) -> bool:
         return bool(self._paused)
 
@@ -99,8 +104,7 @@ class Background:
         self._parse_batch = 1
 
     def checkpoint(self) -> None:
-        behind = self._touched or self._unfinished or self._backlog.has_unparsed_decisions
-        if self._loaded == self._backlog.epoch and not behind:
+        if self.has_learned and not self._backlog.has_unparsed_decisions:
             with suppress(UserError):  # without it, the next opening only has more to do
                 self._project.set_setting("checkpoint", (self._ledger.log.size, self._queue.doubts))
 
@@ -144,7 +148,7 @@ class Background:
         backlog, suggester = self._backlog, self._suggester
         if self._broken:
             return None
-        if self._touched or self._unfinished or self._loaded != backlog.epoch:
+        if not self.has_learned:
             return self._feedback_job()
         if not backlog.stale or "suggestions" in self._paused:
             return None

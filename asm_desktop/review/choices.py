@@ -106,6 +106,12 @@ class Choices:
             and all(inner.key != own for inner in self._ledger.event(each).walk())
         ]
 
+    def doubtful(self, document: str) -> list[Item]:
+        """What the queue leaves out, sentence by sentence and the likeliest first."""
+        listed = {each.key for each in self._queue.items(Query(document))}
+        others = self._queue.items(Query(document, _OPEN, order="confident", below_cut=True))
+        return sorted((e for e in others if e.key not in listed), key=lambda each: each.sentence)
+
     def _fillers(self, document: str, event: EventTree, role: str) -> Iterator[Filler]:
         for entity in self._ledger.opened(document).work.mentions.by_id.values():
             yield Filler(role, entity)

@@ -11,7 +11,7 @@ from asm_desktop.annotations.schema import spoken
 from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report, tracked
-from asm_desktop.project.changes import EntityEdit, Equivalence, Mark
+from asm_desktop.project.changes import Change, EntityEdit, Equivalence, Mark
 from asm_desktop.review.editing import checked_span
 from asm_desktop.review.items import Item
 from asm_desktop.review.jobs import Job, Offload
@@ -47,6 +47,8 @@ class Entities:
         entity_type: str,
         identifier: str | None = None,
         also: Iterable[Mention] = (),
+        note: str | None = None,
+        same_as: str | None = None,
     ) -> Outcome:
         work = self._work(document)
         span = checked_span(span, work.text)
@@ -55,7 +57,8 @@ class Entities:
             raise UserError("That entity is already there.")
         edits = [self._edit(document, there, span, entity_type, identifier)]
         edits += [self._edit(m.document, m.entity, m.span, entity_type, identifier) for m in also]
-        return self._record(f"Added {spoken(entity_type)}", work, span, edits)
+        remarks = self._remarks(edits[0], note, same_as)
+        return self._record(f"Added {spoken(entity_type)}", work, span, edits, remarks)
 
     def change(
         self,
@@ -65,8 +68,10 @@ class Entities:
         entity_type: str | None = None,
         identifier: str | None = None,
         also: Iterable[Mention] = (),
+        note: str | None = None,
+        same_as: str | None = None,
     ) -> Outcome:
-        """What is left as None stays as it is. An empty identifier removes the database id."""
+        """What is left as None stays as it is. An empty id, note or `same_as` removes it."""
         work, entity = self._work(document), self._entity(document, id)
         span, entity_type = checked_span(span or entity.span, work.text), entity_type or entity.type
         if (work.mentions.at(entity_type, span) or entity).id not in {
@@ -76,7 +81,7 @@ class Entities:
             raise UserError("Another entity of that type is already there.")
         edits = [self._edit(document, entity, span, entity_type, identifier)]
         edits += [self._edit(m.document, m.entity, m.span, entity_type, identifier) for m in also]
-        return self._record("Corrected", work, span, edits)
+        return self._record("Corrected", work, span, edits, self._remarks(edits[0], note, same_as))
 
     def confirm(self, document: str, ids: Iterable[str]) -> Outcome:
         """Found entities go into an export once confirmed, as accepting an event on them does."""
@@ -97,21 +102,6 @@ class Entities:
             events = counted(len(falling), "accepted event stands", "accepted events stand")
             raise StandingOn(f"{events} on what you are deleting.", tuple(falling.values()))
         return self._record("Deleted", work, entity.span, edits)
-
-    def equate(self, document: str, ids: Sequence[str], on: bool = True) -> Outcome:
-        """Mark entities as names of the same thing, or take them out of their groups."""
-        members = tuple(dict.fromkeys(self._entity(document, id).id for id in ids))
-        if len(members) < 1 + on:
-            raise UserError("Select at least two entities." if on else "No entity is selected.")
-        work = self._work(document)
-        found = [id for id in members if on and id in work.mentions.unconfirmed]
-        confirmations = [EntityEdit(document, id, self._entity(document, id)) for id in found]
-        line = "Marked as equivalent." if on else "No longer marked as equivalent."
-        return self._ledger.record(line, [*confirmations, Equivalence(document, members, on)])
-
-    def note(self, document: str, id: str, text: str) -> Outcome:
-        mark = Mark(document, self._entity(document, id).id, "note", text.strip())
-        return self._ledger.record("Note saved." if mark.value else "Note removed.", [mark])
 
     def identifier(self, document: str, id: str) -> str:
         work = self._work(document)
@@ -159,11 +149,30 @@ class Entities:
         entity = Entity(id, name, span, fragments, given)
         return EntityEdit(document, id, entity, identifier and identifier.strip())
 
-    def _record(self, verb: str, work: Work, span: Span, edits: Sequence[EntityEdit]) -> Outcome:
+    def _remarks(self, edit: EntityEdit, note: str | None, same_as: str | None) -> Iterator[Change]:
+        document, id = edit.document, edit.id
+        if note is not None:
+            yield Mark(document, id, "note", note.strip())
+        if same_as is not None:
+            yield Equivalence(document, (id,), False)
+        if same_as:
+            other = self._entity(document, same_as)
+            if same_as in self._work(document).mentions.unconfirmed:
+                yield EntityEdit(document, same_as, other)
+            yield Equivalence(document, (id, same_as), True)
+
+    def _record(
+        self,
+        verb: str,
+        work: Work,
+        span: Span,
+        edits: Sequence[EntityEdit],
+        remarks: Iterable[Change] = (),
+    ) -> Outcome:
         distinct = list({(each.document, each.id): each for each in reversed(edits)}.values())[::-1]
         rest = f" and {counted(len(distinct) - 1, 'identical mention')}" * (len(distinct) > 1)
         outcome = self._ledger.record(
-            f"{verb} “{' '.join(span.of(work.text).split())}”{rest}.", distinct
+            f"{verb} “{' '.join(span.of(work.text).split())}”{rest}.", [*distinct, *remarks]
         )
         return replace(outcome, entity=edits[0].entity)
 

@@ -7,6 +7,8 @@ from msgspec import Struct
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.annotations.trees import EventTree, Filler
 
+_VERB_ENDINGS = ("ed", "ces", "tes", "its", "nds")
+
 
 class Status(StrEnum):
     UNDECIDED = "undecided"
@@ -70,7 +72,8 @@ def _filler(filler: Filler, text: str) -> str:
         return words
     first, *others = filler.event.fillers
     rest = "".join(f", {each.role} {_filler(each, text)}" for each in others)
-    return f"[{words} of {_filler(first, text)}{rest}]"
+    link = ":" if words.endswith(_VERB_ENDINGS) else " of"
+    return f"[{words}{link} {_filler(first, text)}{rest}]"
 
 
 def _plain(words: str) -> str:

@@ -35,9 +35,9 @@ class PageEntry(NamedTuple):
 PAGES = [
     PageEntry("review", "Review", "check-square-offset", ReviewPage),
     PageEntry("history", "History", "clock-counter-clockwise", HistoryPage),
-    PageEntry("debug", "Debug", "bug", DebugPage),
     PageEntry("learn", "Learn", "graduation-cap", LearnPage),
     PageEntry("team", "Team", "users", TeamPage),
+    PageEntry("debug", "Debug", "bug", DebugPage),
     PageEntry("setup", "Set-up", "sliders-horizontal", SetupPage),
 ]
 

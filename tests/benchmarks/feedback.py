@@ -2,22 +2,20 @@
 
     bench feedback [cold-start] [new-domain] [effort] [speed] [--plot FILE]
 
-The curator outruns training, so the model catches up only at the points that are measured.
-All four parts take about half an hour of one core.
+The curator outruns training, so outside the window the model catches up only now and then.
+All four parts take about 40 minutes.
 """
 
 import argparse
-import gc
 import os
 import random
 import shutil
 import statistics
 import sys
 import tempfile
-import time
 from collections import Counter
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from asm_desktop.annotations.linking import without_events
@@ -40,8 +38,6 @@ DOMAIN_POINTS = (250, 500)  # decisions
 DOMAIN_POOL = 100  # documents of cg13/train, drawn by the seed
 SEEDS = (0, 1, 2)
 ORDERS = ("reading", "informative")
-# Entering an event takes about six actions and judging one takes one, so one in six is worth it.
-EFFORT_CUT = 0.15
 EFFORT_BATCH = 30  # documents between refreshes of the model
 
 
@@ -133,7 +129,6 @@ def new_domain(pool, scored, order, points=DOMAIN_POINTS):
 
 def effort(gold, patterns):
     with project(patterns) as session:
-        session.queue.set_cut(EFFORT_CUT)
         curator = Curator(session, gold)
         for start in range(0, len(gold), EFFORT_BATCH):
             catch_up(session, ["model"])
@@ -143,38 +138,6 @@ def effort(gold, patterns):
         session.files.export_job(out).run()
         reached = score_documents(gold, read_documents([out]).documents).total.f1
     return curator.moves, sum(map(moves_by_hand, gold), Counter()), reached
-
-
-def resident_megabytes():
-    gc.collect()
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def speed(gold, decisions=1000, clock=time.perf_counter):
-    """Milliseconds to store a decision and fetch the next event, and to update the others."""
-    stored, updated, memory = [], [], []
-    with project() as session:
-        load(session, gold)
-        curator = Curator(session, gold)
-        moves = chain.from_iterable(curator.document(each.id) for each in gold)
-        start = clock()
-        for number, _ in enumerate(islice(moves, decisions), 1):
-            document = session._ledger.recent[0]
-            for item in session.queue.items(Query(document, UNDECIDED))[:1]:
-                session.views.document(document), session.views.explanation_job(item)
-            middle = clock()
-            catch_up(session)
-            stored.append(1000 * (middle - start))
-            updated.append(1000 * (clock() - middle))
-            if number in (decisions // 10, decisions) and sys.platform == "linux":
-                memory.append(resident_megabytes())
-            start = clock()
-    return percentile(stored), percentile(updated), memory
-
-
-def percentile(values):
-    return statistics.quantiles(values, n=20)[-1]
 
 
 def cold_start_targets(curves):
@@ -217,15 +180,10 @@ def effort_targets(curves):
 
 
 def speed_targets(curves):
-    stored, updated, memory = speed(documents(corpora("ge11/devel", "ge11/train"))[:1000])
-    yield f"Stored, with the next event fetched: {stored:.0f} ms (95%), at most 50", stored <= 50
-    yield f"Suggestions updated: {updated:.0f} ms (95%), at most 300", updated <= 300
-    if memory:
-        early, late = memory
-        yield (
-            f"Memory: {early:.0f} MB after 100 decisions, {late:.0f} after 1,000, +20% at most",
-            late <= 1.2 * early,
-        )
+    # Only this part needs a window.
+    from tests.benchmarks.feedback_speed import targets
+
+    return targets(documents(corpora("ge11/devel", "ge11/train"))[:1000])
 
 
 def plot(curves, path):

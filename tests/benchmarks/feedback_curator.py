@@ -19,6 +19,7 @@ ACTIONS = {
     "complete": 1,
     "modification": 1,
     "runner-up": 2,  # open the list, pick
+    "doubtful": 2,  # the same, from the list of what the queue leaves out
     "new event": 4,  # open the editor, pick the trigger, pick the type, confirm
     "first argument": 1,  # the editor asks for it unbidden
     "edit": 2,  # open the editor, confirm
@@ -123,8 +124,9 @@ class Curator:
     Its methods yield after each decision, so that the caller can let the background catch up.
     """
 
-    def __init__(self, session, gold):
+    def __init__(self, session, gold, perform=lambda command, *arguments: command(*arguments)):
         self.session = session
+        self._perform = perform
         self.moves = Counter()
         self.refused = 0  # gold events that the schema doesn't allow
         self.answers = {document.id: Answers(document) for document in gold}
@@ -132,7 +134,7 @@ class Curator:
     def document(self, id):
         for at in range(len(self.session.views.document(id).sentences)):
             yield from self._sentence(id, at)
-        self.session.decisions.complete(id)
+        self._perform(self.session.decisions.complete, id)
         self.moves["complete"] += 1
         yield
 
@@ -149,15 +151,26 @@ class Curator:
             if offered and (wanted is None or depth(offered[0][1]) <= depth(wanted)):
                 self._judge(*offered[0], missing, {answers.signature(e) for _, e in offered})
             elif wanted:
-                self._enter(id, wanted, answers.by_hand(wanted), session.events.add, id)
+                self._enter(id, wanted, self._adding(id, wanted), session.events.add, id)
             else:
                 return
             yield
 
+    def _adding(self, id, wanted):
+        """The moves that add an event: a pick among the doubtful ones if it is there."""
+        session, answers = self.session, self.answers[id]
+        for item in session.choices.doubtful(id):
+            event = session.views.event(item)
+            flags = {*event.modifications} ^ {*wanted.modifications}
+            same = replace(event, modifications=wanted.modifications)
+            if answers.signature(same) == answers.signature(wanted):
+                return Counter(doubtful=1, modification=len(flags))
+        return answers.by_hand(wanted)
+
     def _judge(self, item, event, missing, offered):
         session, answers = self.session, self.answers[item.document]
         if answers.signature(event) in answers.missing:
-            session.decisions.accept([item])
+            self._perform(session.decisions.accept, [item])
             answers.take(event)
             self.moves["verdict"] += 1
             return
@@ -178,14 +191,14 @@ class Curator:
             moves, wanted = min(options, key=lambda option: cost(option[0]))
             self._enter(item.document, wanted, moves, session.events.correct, item)
         else:
-            session.decisions.reject([item])
+            self._perform(session.decisions.reject, [item])
             self.moves["verdict"] += 1
 
     def _enter(self, id, wanted, moves, command, place):
         answers = self.answers[id]
         self.moves += moves
         try:
-            command(place, answers.on_accepted(wanted))
+            self._perform(command, place, answers.on_accepted(wanted))
         except UserError:
             self.refused += 1
         answers.take(answers.on_accepted(wanted))

@@ -1,31 +1,18 @@
 """The window's part of the scale benchmark. It runs in a fresh process, as a user's would."""
 
 import json
-import os
 import sys
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from asm_desktop.ui.application import preload, tune_interpreter
+from asm_desktop.ui.application import preload
+from tests.benchmarks.driving import idle, new_curator, wait_until
 from tests.benchmarks.scale_memory import peak_megabytes
-from tests.ui.driver import Curator
 
 ARTICLE = "article"
 PAUSE = 0.15  # seconds between a curator's moves
-
-
-def idle(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
-
-
-def wait_until(condition, timeout=None):
-    while not condition():
-        idle(0.005)
 
 
 def timed(move, *arguments):
@@ -60,13 +47,7 @@ def filtering(place):
 
 def main():
     project = Path(sys.argv[1])
-    os.environ["ASM_HOME"] = str(project.parent / "home")
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    errors = []
-    sys.excepthook = lambda *failure: errors.append(sys.__excepthook__(*failure))
-    QApplication([])
-    tune_interpreter()
-    curator = Curator(wait_until)
+    curator, errors = new_curator(project.parent / "home")
 
     def open_project():
         curator.window.projects.open_paths([project])

@@ -13,16 +13,14 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from asm_desktop.annotations.document import Document, Span
 from asm_desktop.annotations.linking import without_events
 from asm_desktop.learning.recipe import METHODS
 from asm_desktop.review.session import Session
-from asm_desktop.ui.application import tune_interpreter
 from tests.benchmarks.corpora import corpus, finish
-from tests.ui.driver import Curator
+from tests.benchmarks.driving import idle, new_curator, wait_until
 
 GOLD, TO_REVIEW = 200, 100  # documents
 KEYS_A_RUN = 250
@@ -39,19 +37,6 @@ shown.show()
 application.processEvents()
 print(flush=True)
 """
-
-
-def idle(seconds):
-    loop = QEventLoop()
-    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(round(1000 * seconds))
-    loop.exec()
-
-
-def wait_until(condition, timeout=None):
-    while not condition():
-        idle(0.01)
 
 
 def timed_key(curator, key):
@@ -94,15 +79,15 @@ def while_learning(curator, method, keys):
     return times, cancelling
 
 
-def article(parsed):
-    """Abstracts run together until there are 500 sentences."""
+def article(parsed, length=500):
+    """Abstracts run together until there are this many sentences."""
     text, entities, sentences = "", [], 0
     for document, parse in parsed:
         for each in document.given_entities:
             span = Span(each.span.start + len(text), each.span.end + len(text))
             entities.append(replace(each, id=f"T{len(entities) + 1}", span=span, fragments=()))
         text += document.text + "\n"
-        if (sentences := sentences + len(parse.sentences)) >= 500:
+        if (sentences := sentences + len(parse.sentences)) >= length:
             break
     return Document("article", text, tuple(entities))
 
@@ -114,6 +99,21 @@ def in_article(curator):
     return time.perf_counter() - start, [timed_key(curator, key) for key in "JJA" * 20]
 
 
+def storing_time(curator, document):
+    """Median milliseconds from accepting an event until the decision is on disk."""
+    session, stored, times = curator.session, [], []
+    session._ledger.followers.insert(0, lambda *_: stored.append(time.perf_counter()))
+    curator.desk.visit(document)
+    for _ in range(21):
+        curator.settle()
+        start = time.perf_counter()
+        session.decisions.accept([curator.item])
+        times.append(stored[-1] - start)
+        session.history.undo()
+    session._ledger.followers.pop(0)
+    return 1000 * np.median(times)
+
+
 def main(folder):
     os.environ["ASM_HOME"] = str(folder)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -122,19 +122,19 @@ def main(folder):
     documents = [without_events(document) for document, _ in abstracts[:TO_REVIEW]]
     documents += [document for document, _ in corpus("ge11/train")[-GOLD:]]
     with Session.create(path := folder / "bench.asmproject") as session:
-        session.files.import_documents_job([*documents, article(abstracts)]).run()
+        session.files.import_documents_job([*documents, article(abstracts, 600)]).run()
         session.background.settle()
+    first = documents[0].id
     corpus.cache_clear()
     del abstracts, documents, session
-    failures = []
-    sys.excepthook = lambda *failure: failures.append(sys.__excepthook__(*failure))
-    QApplication([])
-    tune_interpreter()
-    curator, keys = Curator(wait_until).open(path), random.Random(0)
+    curator, failures = new_curator(folder)
+    curator.open(path)
+    keys = random.Random(0)
     runs = {method: while_learning(curator, method, keys) for method in METHODS}
     widgets = len(curator.window.findChildren(QWidget))
     opening, steps = in_article(curator)
     grown = len(curator.window.findChildren(QWidget)) - widgets
+    long, short = (storing_time(curator, id) for id in ("article", first))
     curator.leave()
 
     for method, (times, cancelling) in runs.items():
@@ -149,8 +149,12 @@ def main(folder):
         (f"99% of {len(times)} keys painted within {late:.0f} ms (at most 50)", late <= 50),
         (f"slowest key {max(times):.0f} ms (at most 200)", max(times) <= 200),
         (f"slowest cancel {cancelling:.2f} s (under 1)", cancelling < 1),
-        (f"500 sentences shown in {opening:.2f} s (at most 1)", opening <= 1),
+        (f"600 sentences shown in {opening:.2f} s (at most 1)", opening <= 1),
         (f"slowest key there {max(steps):.0f} ms (under 100)", max(steps) < 100),
+        (
+            f"stored there in {long:.1f} ms, and {short:.1f} in an abstract (twice)",
+            long <= 2 * short,
+        ),
         (f"{grown} widgets added by 60 keys (none)", grown <= 0),
         (f"{len(failures)} errors in the window (none)", not failures),
     )

@@ -190,10 +190,10 @@ def test_deleting_an_entity_asks_first_and_blames_no_pattern(desk):
 
 def test_equivalents_and_notes_are_exported(desk):
     desk.add(a=[binds("A", "B"), expression_of("CD4")]).accept("a")
-    desk.session.entities.equate("a", ["T1", "T2"])
-    desk.session.entities.equate("a", ["T2", "T3"])
-    desk.session.entities.equate("a", ["T1"], on=False)
+    desk.session.entities.change("a", "T1", same_as="T2")
+    desk.session.entities.change("a", "T3", same_as="T2")
+    desk.session.entities.change("a", "T1", same_as="")
     desk.session.decisions.note(desk.item("a"), " Only in T cells ")
     back = desk.export("brat")[1]["a"]
-    assert back.equivalences == (("T2", "T3"),)
+    assert [set(group) for group in back.equivalences] == [{"T2", "T3"}]
     assert [(note.target, note.text) for note in back.notes] == [("E1", "Only in T cells")]

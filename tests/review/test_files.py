@@ -58,7 +58,7 @@ def test_a_changed_text_under_a_known_id_is_another_document(desk):
 def test_annotations_for_a_known_text_replace_it_only_while_it_is_untouched(desk):
     first, second = (desk.parser.document(id, secretes(id.upper())) for id in "ab")
     desk.load(first, second)
-    desk.session.entities.note("b", "T1", "Check the species")
+    desk.session.entities.change("b", "T1", note="Check the species")
     desk.load(with_secretion(first), with_secretion(second))
     assert [item.document for item in desk.items(status=Status.ACCEPTED)] == ["a"]
     assert "other annotations, which were kept" in str(desk.imported.problems[0])
@@ -68,7 +68,7 @@ def test_annotations_for_a_known_text_replace_it_only_while_it_is_untouched(desk
 def test_another_systems_events_can_be_reviewed_as_suggestions(desk, known):
     document = desk.parser.document("a", secretes("IL-2"))
     if known:
-        desk.load(document).session.entities.note("a", "T1", "Seen")
+        desk.load(document).session.entities.change("a", "T1", note="Seen")
     predicted = replace(with_secretion(document), complete_types=None)
     desk.load(predicted, as_suggestions=True).load(predicted, as_suggestions=True)
     assert desk.session.queue.document("a")[1:4] == (0, 1, False)

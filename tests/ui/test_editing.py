@@ -165,3 +165,26 @@ def test_an_entity_is_marked_equivalent_and_deleted(curator):
     curator.settle()
     assert not entities_named(curator, "CD19")
     assert not curator.find("expression", "CD19")
+
+
+def test_one_undo_takes_back_all_that_the_entity_sheet_changed(curator):
+    before = view(curator)
+    curator.press("I")
+    choose(curator, "CD19")
+    curator.dialog.equivalent.choose(entities_named(curator, "CD23")[0].id)
+    curator.dialog.note.setFocus()
+    choose(curator, "Check the species")
+    assert view(curator).document.equivalences
+    assert list(view(curator).notes.values()) == ["Check the species"]
+    curator.press("Ctrl+Z")
+    assert (view(curator).document, view(curator).notes) == (before.document, {})
+
+
+def test_an_event_under_the_cut_is_added_by_one_pick(curator):
+    item = curator.go_to("expression", "CD23")
+    curator.session.queue.set_cut(1.0)
+    curator.settle()
+    curator.press("Shift+N")
+    choose(curator, "Gene expression CD19")
+    assert current(curator) == "Gene expression “expression” (Theme: CD19)"
+    assert curator.session.queue.find(*item.id).status == Status.UNDECIDED

@@ -126,3 +126,26 @@ def test_another_starter_set_is_chosen(curator):
     curator.press("Ctrl+1")
     assert curator.session.setup.version.name == "cancer"
     assert curator.page.queue.type.findData("Metastasis") > 0
+
+
+def test_a_new_modification_can_be_put_on_an_event(curator):
+    curator.go_to("expression", "CD23")
+    curator.press("Ctrl+,")
+    curator.click("New modification")
+    curator.type("In vitro")
+    curator.press("Return")
+    curator.settle()
+    curator.press("Ctrl+1")
+    curator.session.queue.set_cut(0.5)  # which leaves it alone on its word, with room for chips
+    curator.go_to("phosphorylation", "STAT6")
+    curator.click("In vitro")
+    assert curator.item.modifications == ("In_vitro",)
+
+
+def test_a_new_site_type_joins_the_schema(curator):
+    curator.press("Ctrl+,")
+    curator.click("New site type")
+    curator.type("Organelle")
+    curator.press("Return")
+    curator.settle()
+    assert "Organelle" in curator.session.setup.schema.found_entity_types

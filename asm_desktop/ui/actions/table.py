@@ -64,6 +64,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             _action("edit", "Edit the event", "E"),
             _action("add_event", "Add an event", "N"),
+            _action("add_doubtful", "Add one of the less certain events…", "Shift+N"),
             _action("other_readings", "Other readings of this word…", "O"),
             _action("negation", "Negated, or not", "X"),
             _action("speculation", "Speculated, or not", "H"),

@@ -2,13 +2,14 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
 from asm_desktop.annotations.document import Entity, Span
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.annotations.trees import EventTree
-from asm_desktop.review.items import Item
+from asm_desktop.review.items import Item, wording
 from asm_desktop.review.views import DocumentView
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.editing.editor import EventEditor
@@ -17,6 +18,7 @@ from asm_desktop.ui.look.controls import literal
 from asm_desktop.ui.look.dialogs import ask_text
 from asm_desktop.ui.look.picker import Option, pick
 from asm_desktop.ui.reviewing.deciding import SWITCHES, switch
+from asm_desktop.ui.text.marks import event_arcs, event_parts
 from asm_desktop.ui.text.selectable import SelectableText
 
 
@@ -33,7 +35,8 @@ class Annotating(QObject):
             desk.is_on_event,
         )
         desk.bind(
-            {"add_event": self._add_event}, lambda: desk.is_reviewing() and desk.place.document
+            {"add_event": self._add_event, "add_doubtful": self._add_doubtful},
+            lambda: desk.is_reviewing() and desk.place.document,
         )
         desk.bind(
             {"select": text.place_caret, "entity": self._entity},
@@ -67,6 +70,33 @@ class Annotating(QObject):
         near = self._desk.place.item.offset if self._desk.place.item else 0
         trigger = trigger or self._text.selection or Span(near, near)
         self._editor.begin(self._desk.place.document, EventTree("", trigger), None)
+
+    def _add_doubtful(self) -> None:
+        desk, document = self._desk, self._desk.place.document
+        near = desk.place.item.sentence if desk.place.item else 0
+
+        def option(item: Item) -> Option:
+            event = desk.session.views.event(item)
+
+            def take() -> None:
+                desk.done(replace(desk.session.decisions.accept([item]), item=item))
+
+            return Option(
+                " · ".join((wording(event, self._view.document.text), *item.modifications)),
+                f"sentence {item.sentence + 1} · {item.confidence:.0%}",
+                take,
+                partial(self._text.show_event, event_parts(event), event_arcs(event)),
+            )
+
+        items = sorted(desk.session.choices.doubtful(document), key=lambda i: i.sentence < near)
+        intro = (
+            "The patterns also see these, but are less sure. The one that you choose is accepted."
+            if items
+            else "The patterns see nothing more in this document."
+        )
+        by_hand = Option("Add it by hand…", "N", self._add_event)
+        sheet = pick(desk.window, "Is an event missing?", [*map(option, items), by_hand], intro, 58)
+        sheet.rejected.connect(desk.place.moved)  # which draws the current event again
 
     def _link(self, source: Span, target: Span) -> None:
         if not self._desk.editing:

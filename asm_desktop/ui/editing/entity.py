@@ -129,24 +129,21 @@ class EntitySheet(Sheet):
             if self.identifier.text() or self.identifier.isModified()
             else None
         )
+        note, other = self.note.text(), self.equivalent.currentData()
         details = self._span, self.type.currentData() or "", identifier, self.mentions.values()
+        remarks = (
+            note if self.note.isModified() else None,
+            None if other == self._equivalent else other,
+        )
         try:
             outcome = (
-                entities.change(document, entity.id, *details)
+                entities.change(document, entity.id, *details, *remarks)
                 if entity
-                else entities.add(document, *details)
+                else entities.add(document, *details, *remarks)
             )
         except UserError as error:
             self.complain(str(error))
             return
-        assert outcome.entity is not None
-        id, other = outcome.entity.id, self.equivalent.currentData()
-        if self.note.isModified():
-            outcome = entities.note(document, id, self.note.text())
-        if other != self._equivalent and self._equivalent:
-            outcome = entities.equate(document, [id], on=False)
-        if other != self._equivalent and other:
-            outcome = entities.equate(document, [id, other])
         self.accept()
         self._desk.done(outcome)
 

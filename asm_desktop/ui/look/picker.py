@@ -93,8 +93,10 @@ class Picker(QWidget):
             option.take()
 
 
-def pick(parent: QWidget, title: str, options: Sequence[Option], intro: str = "") -> Sheet:
-    sheet = Sheet(parent, title, intro, width=44)
+def pick(
+    parent: QWidget, title: str, options: Sequence[Option], intro: str = "", width: int = 44
+) -> Sheet:
+    sheet = Sheet(parent, title, intro, width=width)
     picker = Picker(title)
     picker.setMinimumHeight(em(22))
     picker.offer(options)

@@ -33,12 +33,14 @@ class Reader(QFrame):
         )
         self._complete = KeyButton.of(desk.commands, "complete", "Mark complete", "link")
         self._add = KeyButton.of(desk.commands, "add_event", "Add event", "link")
+        self._missing = KeyButton.of(desk.commands, "add_doubtful", "Missing one?", "link")
         top = row(
             self._title,
             8,
             self.hint,
             STRETCH,
             self._confirm,
+            self._missing,
             self._add,
             self._complete,
             gap=2,
@@ -63,6 +65,7 @@ class Reader(QFrame):
                 "Reopen" if session.queue.document(document).complete else "Mark complete"
             )
             self._confirm.setVisible(bool(view.unconfirmed))
+            self._missing.setVisible(not view.unconfirmed)  # there is room for only one
         self._shown = view
         return view
 

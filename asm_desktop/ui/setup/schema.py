@@ -18,7 +18,14 @@ from asm_desktop.ui.look.sections import card
 from asm_desktop.ui.look.theme import em
 from asm_desktop.ui.setup.event_type import EventTypeSheet, written_name
 
-_EVENT, _ENTITY, _SITE = "Event", "Entity", "Site or place"
+_EVENT, _MODIFICATION = "Event", "Modification"
+_IN_A_ROLE = "Afterwards, let a role of some event type take it."
+# The other kinds: where a schema keeps their names, and what to say when one is added.
+_KINDS = {
+    "Entity": ("entity_types", _IN_A_ROLE),
+    "Site or place": ("found_entity_types", f"It is marked along with its event. {_IN_A_ROLE}"),
+    _MODIFICATION: ("modifications", "Any event can then be marked with it, as with Negation."),
+}
 
 
 class SchemaEditor(QWidget):
@@ -34,17 +41,17 @@ class SchemaEditor(QWidget):
         ]
         new = row(
             button("New event type…", partial(self._edit_type, None), "link"),
-            button("New entity type…", self._add_entity_type, "link"),
+            button("New entity type…", partial(self._add, "Entity"), "link"),
+            button("New site type…", partial(self._add, "Site or place"), "link"),
+            button("New modification…", partial(self._add, _MODIFICATION), "link"),
             STRETCH,
-            button("Load a schema…", self._choose, "link"),
             gap=2,
         )
         about = (
             "The types that can be annotated. Load one from a brat annotation.conf or a TOML file."
         )
-        self.setLayout(
-            column(card("Schema", about, self.types, row(*self._on_one, STRETCH, gap=6), new))
-        )
+        tools = row(*self._on_one, STRETCH, button("Load a schema…", self._choose, "link"), gap=6)
+        self.setLayout(column(card("Schema", about, self.types, tools, new)))
         self.types.currentItemChanged.connect(self._enable)
         self.types.itemActivated.connect(lambda: self._on_one[0].click())
         desk.setup_changed.connect(self._reload)
@@ -69,8 +76,8 @@ class SchemaEditor(QWidget):
             (each.name, _EVENT, ", ".join(r.name for r in each.roles))
             for each in schema.event_types
         ]
-        rows += [(name, _ENTITY, "") for name in schema.entity_types]
-        rows += [(name, _SITE, "") for name in schema.found_entity_types]
+        for kind, (part, _) in _KINDS.items():
+            rows += [(name, kind, "") for name in getattr(schema, part)]
         self.types.clear()
         for name, kind, roles in rows:
             line = QTreeWidgetItem(self.types, [spoken(name), kind, roles])
@@ -84,6 +91,7 @@ class SchemaEditor(QWidget):
         for each in self._on_one:
             each.setEnabled(bool(name))
         self._on_one[0].setEnabled(kind == _EVENT)
+        self._on_one[1].setEnabled(kind not in ("", _MODIFICATION))
 
     def _edit_roles(self) -> None:
         self._edit_type(self._schema.types[self._chosen[0]])
@@ -103,14 +111,14 @@ class SchemaEditor(QWidget):
             lambda new: self._propose(f"Change {spoken(new.name)}?", edit(new)),
         ).open()
 
-    def _add_entity_type(self) -> None:
-        def given(name: str) -> None:
-            types = (*self._schema.entity_types, written_name(name))
-            self._propose(f"Add {name}?", SchemaEdit(replace(self._schema, entity_types=types)))
+    def _add(self, kind: str) -> None:
+        part, advice = _KINDS[kind]
 
-        ask_text(
-            self, "New entity type", "Afterwards, let a role of some event type take it.", "", given
-        )
+        def given(name: str) -> None:
+            names = dict.fromkeys((*getattr(self._schema, part), written_name(name)))
+            self._propose(f"Add {name}?", SchemaEdit(replace(self._schema, **{part: tuple(names)})))
+
+        ask_text(self, f"New type: {kind.lower()}", advice, "", given)
 
     def _rename(self) -> None:
         name = spoken(self._chosen[0])
@@ -132,6 +140,9 @@ class SchemaEditor(QWidget):
 
     def _renaming(self, new: str) -> SchemaEdit:
         name, kind = self._chosen
+        if kind == _MODIFICATION:  # events that have it keep it
+            kept = tuple(each for each in self._schema.modifications if each != name)
+            return SchemaEdit(replace(self._schema, modifications=kept))
         return renaming(self._schema, *(({name: new}, {}) if kind == _EVENT else ({}, {name: new})))
 
     def _choose(self) -> None:
