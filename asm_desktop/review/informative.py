@@ -5,6 +5,7 @@ They are ranked whole, because only a complete document tells the model what is 
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from itertools import chain
 
 from asm_desktop.matching.match import Findings
 from asm_desktop.review.sheets import Listing
@@ -32,7 +33,7 @@ def open_words(graph: SentenceGraph, findings: Findings) -> str:
 def by_informativeness(listings: Mapping[str, Listing], worked_on: Collection[str]) -> list[str]:
     """A word is worth the other documents that it is open in, halved for each one worked on."""
     words = {id: each.open_words.split() for id, each in listings.items() if not each.complete}
-    spread = Counter(word for own in words.values() for word in own)
+    spread = Counter(chain.from_iterable(words.values()))
     seen = Counter(word for id in worked_on for word in listings[id].open_words.split())
     worth = {word: (count - 1) * 0.5 ** seen[word] for word, count in spread.items()}
 

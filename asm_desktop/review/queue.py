@@ -4,20 +4,23 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from asm_desktop.common.progress import Report, Step
 from asm_desktop.project.changes import Correction, Entry, Redo, Undo, Verdict
 from asm_desktop.project.log import SETUP
 from asm_desktop.review.feedback.doubts import Doubt, weighed
 from asm_desktop.review.informative import by_informativeness
 from asm_desktop.review.items import Item, Status
+from asm_desktop.review.jobs import Job, Offload
 from asm_desktop.review.ledger import Ledger
 from asm_desktop.review.notices import Changed
 from asm_desktop.review.pace import events_per_hour
-from asm_desktop.review.sheets import Listing, compacted, listing_of
+from asm_desktop.review.sheets import Listing, listing_of
+from asm_desktop.review.shelf import stored_listings, thinned, through_cut
 from asm_desktop.review.state.judged import status_of
 from asm_desktop.review.state.snapshot import rows_key
 
@@ -43,10 +46,10 @@ class Query(Struct, frozen=True):
 
 class DocumentRow(NamedTuple):
     id: str
-    decided: int
-    total: int
-    complete: bool
-    ready: bool  # it has been parsed and matched
+    decided: int = 0
+    total: int = 0
+    complete: bool = False
+    ready: bool = False  # it has been parsed and matched
 
 
 class Progress(NamedTuple):
@@ -68,13 +71,14 @@ class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         project = ledger.project
-        shared: dict[object, Any] = {}
-        stored = {id: compacted(e, shared) for id, e in project.all_cached("listings", Listing)}
+        self._cut: float | None = project.setting("cut", None, float | None)
+        self.default_cut: float = project.setting("default cut", 0.0, float)
+        stored = dict(stored_listings(project, self.cut))
         self.listings = {id: stored.get(id) or Listing() for id in project.document_ids()}
         self.doubts: Mapping[int, Doubt] = {}
         self._items = {id: listing.items for id, listing in self.listings.items()}
-        # Each document's row, and its items that the cut lets through: a third of a ranked set's.
-        self._rows: dict[str, tuple[DocumentRow, Items]] = {}
+        self._rows = {id: DocumentRow(id) for id in self.listings}
+        self._shown: dict[str, Items] = {}  # what the cut lets through, where the row is up to date
         self._citing: defaultdict[int, set[str]] = defaultdict(set)  # or that once did
         for id in stored:
             self._note_patterns(id)
@@ -87,9 +91,8 @@ class Queue:
         }
         # Events whose verdicts were just undone, and which their own doubts must not hide.
         self._spared: dict[str, set[str]] = {}
-        self._cut: float | None = project.setting("cut", None, float | None)
-        self.default_cut: float = project.setting("default cut", 0.0, float)
         ledger.followers.append(self._follow)
+        self._cut_anew()
 
     @property
     def ids(self) -> Collection[str]:
@@ -104,24 +107,43 @@ class Queue:
         """None goes back to the pattern set's own."""
         self._ledger.project.set_setting("cut", cut)
         self._cut = cut
-        self._rows.clear()
+        self._cut_anew()
         self._ledger.notify(Changed(frozenset(), setup=True))
 
+    def cut_job(self, cut: float) -> Job[None]:
+        """`set_cut`, with whatever it must read from the project's file read beforehand."""
+        thin = {id: each for id, each in self.listings.items() if each.floor > cut}
+
+        def work(report: Report, _: Offload) -> dict[str, Listing]:
+            stored: dict[str, Listing] = {}
+            for id, listing in stored_listings(self._ledger.project, cut) if thin else ():
+                report(Step("Reading suggestions", len(stored), len(self.listings)))
+                stored[id] = listing
+            return stored
+
+        def finish(stored: dict[str, Listing]) -> None:
+            for id in thin.keys() & stored.keys() - self._behind:
+                if self.listings[id] is thin[id]:
+                    self._take(id, stored[id])
+            self.set_cut(cut)
+
+        return Job("files", "Reading suggestions", work, finish)
+
     def documents(self) -> list[DocumentRow]:
-        return [self.document(id) for id in self.listings]
+        due = self.listings.keys() - self._shown if len(self._shown) < len(self.listings) else set()
+        for id in due | self._behind:
+            self._through_cut(id)
+        return list(self._rows.values())
 
     def document(self, id: str) -> DocumentRow:
-        return self._through_cut(id)[0]
+        self._through_cut(id)
+        return self._rows[id]
 
     def progress(self) -> Progress:
         rows = self.documents()
-        return Progress(
-            sum(row.decided for row in rows),
-            sum(row.total for row in rows),
-            sum(row.complete for row in rows),
-            len(rows),
-            events_per_hour(self._ledger.log),
-        )
+        sums = (sum(map(attrgetter(name), rows)) for name in ("decided", "total", "complete"))
+        decided, total, complete = sums
+        return Progress(decided, total, complete, len(rows), events_per_hour(self._ledger.log))
 
     def items(self, query: Query | None = None) -> list[Item]:
         query = query or Query()
@@ -158,6 +180,7 @@ class Queue:
     def concordance(self, items: Iterable[Item]) -> list[Line]:
         lines = []
         for item in items:
+            self._of(item.document, item.confidence)
             listing = self.listings[item.document]
             sentence = listing.sentences[item.sentence]
             at = max(0, item.offset - listing.starts[item.sentence])
@@ -175,10 +198,11 @@ class Queue:
     def take_listing(self, document: str, listing: Listing) -> tuple[Items, Items]:
         """The document's items before and after."""
         before = self._items.get(document, ())
-        self._place(document, listing)
-        if listing.rows != rows_key(self._ledger.log.rows.get(document, ())):
-            self._behind.add(document)
-        return before, self._of(document)
+        self._take(document, listing)
+        after = self._of(document)
+        if self.listings[document] is listing and document not in self._ledger.recent:
+            self._place(document, thinned(listing, self.cut, {}))
+        return before, after
 
     def take_doubts(
         self, doubts: Mapping[int, Doubt], latest: bool = True
@@ -201,7 +225,12 @@ class Queue:
         if cut != self.default_cut:
             self._ledger.project.set_setting("default cut", cut)
             self.default_cut = cut
-            self._rows.clear()
+            self._cut_anew()
+
+    def _cut_anew(self) -> None:
+        self._shown.clear()
+        for id in self.listings.keys() - self._behind:
+            self._through_cut(id)
 
     def _follow(self, entry: Entry, subjects: set[str]) -> None:
         first = entry.changes[0]
@@ -230,15 +259,25 @@ class Queue:
         if SETUP in subjects:  # the others follow as the background gets to them
             self._behind.update(self._ledger.recent)
 
-    def _of(self, document: str) -> Items:
+    def _of(self, document: str, down_to: float = 0.0) -> Items:
+        if self.listings[document].floor > down_to and document not in self._behind:
+            self._take(
+                document, self._ledger.project.cached("listings", document, Listing) or Listing()
+            )
         if document in self._behind:
             opened, settings = self._ledger.opened(document), self._ledger.settings
             rows = rows_key(opened.dossier.rows)
             self._place(document, listing_of(opened.work, opened.sheet, settings, rows))
         return self._items[document]
 
+    def _take(self, document: str, stored: Listing) -> None:
+        self._place(document, stored)
+        if stored.rows != rows_key(self._ledger.log.rows.get(document, ())):
+            self._behind.add(document)
+
     def _place(self, document: str, listing: Listing) -> None:
         self.listings[document] = listing
+        self._rows.setdefault(document, DocumentRow(document))
         self._behind.discard(document)
         self._note_patterns(document)
         self._weigh(document)
@@ -256,25 +295,19 @@ class Queue:
                 for i in items
             ]
         )
-        self._rows.pop(document, None)
+        self._shown.pop(document, None)
 
-    def _through_cut(self, id: str) -> tuple[DocumentRow, Items]:
-        items = self._of(id)
-        if id not in self._rows:
-            cut, listing, undecided = self.cut, self.listings[id], Status.UNDECIDED
-            # A flag is a promise to come back, so the cut hides no flagged item.
-            kept = [
-                i for i in items if i.confidence >= cut or i.status is not undecided or i.flagged
-            ]
-            statuses = [item.status for item in kept]
+    def _through_cut(self, id: str) -> Items:
+        if id in self._behind or id not in self._shown:
+            kept = self._shown[id] = tuple(through_cut(self._of(id, self.cut), self.cut))
+            statuses, listing = [item.status for item in kept], self.listings[id]
             decided = statuses.count(Status.ACCEPTED) + statuses.count(Status.REJECTED)
             total = len(statuses) - statuses.count(Status.WITHDRAWN)
-            row = DocumentRow(id, decided, total, listing.complete, listing.ready)
-            self._rows[id] = row, tuple(kept)
-        return self._rows[id]
+            self._rows[id] = DocumentRow(id, decided, total, listing.complete, listing.ready)
+        return self._shown[id]
 
     def _searched(self, document: str, query: Query) -> Sequence[Item]:
-        items = self._of(document) if query.below_cut else self._through_cut(document)[1]
+        items = self._of(document) if query.below_cut else self._through_cut(document)
         if not (text := query.text.casefold()):
             return items
         sentences = enumerate(self.listings[document].sentences)

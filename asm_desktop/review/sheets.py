@@ -1,11 +1,9 @@
 """A document's suggestions as they are kept, and the queue's rows for it."""
 
 import re
-import sys
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -60,24 +58,7 @@ class Listing(Struct, frozen=True, gc=False):
     ready: bool = False
     cut_short: int = 0
     open_words: str = ""
-
-
-def compacted(listing: Listing, shared: dict[object, Any]) -> Listing:
-    """With one copy of each value that repeats, which halves the memory of a large project."""
-    one, text = shared.setdefault, sys.intern
-    items = (
-        replace(
-            item,
-            document=text(item.document),
-            type=text(item.type),
-            trigger=text(item.trigger),
-            entities=text(item.entities),
-            patterns=one((int, item.patterns), item.patterns),
-            distances=one((float, item.distances), item.distances),
-        )
-        for item in listing.items
-    )
-    return replace(listing, items=tuple(items))
+    floor: float = 0.0  # suggestions under this confidence are left out; none of a stored one's are
 
 
 def sentence_at(starts: Sequence[int], offset: int) -> int:

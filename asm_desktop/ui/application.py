@@ -3,15 +3,14 @@
 import gc
 import signal
 import sys
-import threading
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from asm_desktop.ui.errors import ErrorReporter
+from asm_desktop.ui.loading import preload
 from asm_desktop.ui.main_window import MainWindow
 
 # While a worker runs Python, the UI thread waits this long for the GIL after every call into Qt.
@@ -24,13 +23,6 @@ _SETTLED = 300  # ms, by which the welcome screen is painted
 def tune_interpreter() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.set_threshold(*gc.get_threshold()[:2], _BETWEEN_FULL_COLLECTIONS)
-
-
-def preload() -> threading.Thread:
-    """Load what a project needs while the user is still choosing one."""
-    loading = threading.Thread(target=import_module, args=["asm_desktop.ui.workspace"])
-    loading.start()
-    return loading
 
 
 def run_window(paths: Sequence[Path]) -> int:

@@ -45,7 +45,7 @@ analysis = Analysis(
         (str(work / "kernels"), "kernels"),
         (str(work / "licences"), "licences"),
         *collect_data_files("asm_desktop"),
-        *collect_data_files("qtawesome"),
+        *collect_data_files("qtawesome", includes=["fonts/phosphor-*"]),
         *copy_metadata("asm-desktop", recursive=True),  # with each library's licence
     ],
     excludes=UNUSED_MODULES,

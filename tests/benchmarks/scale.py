@@ -143,8 +143,9 @@ def main(folder, scale):
             f"{size:,} abstracts, {sentences:,} sentences, {queued[size]:,} events in the queue, "
             f"{paths[size].stat().st_size / 1e6:.0f} MB on disk\n"
             f"  imported in {imports[size]:.1f} s; libraries loaded in {seen['loading']:.2f} s, "
-            f"then opened in {seen['opening']:.2f} s\n  {seen['memory']:.0f} MB when open, "
-            f"{seen['memory at work']:.0f} MB with the engine loaded\n  filters, in ms: {filters}"
+            f"then opened in {seen['opening']:.2f} s\n"
+            f"  {seen['memory']:.0f} MB with the engine loaded, "
+            f"{seen['memory at work']:.0f} MB after these moves\n  filters, in ms: {filters}"
         )
     small, large = sizes
     growth = (imports[large] / large) / (imports[small] / small)
@@ -155,7 +156,7 @@ def main(folder, scale):
     finish(
         (f"an abstract takes {growth:.2f} times as long to import (linear: 1.25)", growth <= 1.25),
         (f"opened in {opening:.2f} s (at most 2)", opening <= 2),
-        (f"peak memory until then {memory:.0f} MB (under 500)", memory < 500),
+        (f"peak memory until the engine is loaded {memory:.0f} MB (under 500)", memory < 500),
         (f"slowest filter {1000 * slowest:.0f} ms (under 200)", slowest < 0.2),
         (f"500 sentences shown in {shown:.2f} s (at most 1)", shown <= 1),
         (f"slowest step there {1000 * step:.0f} ms (under 100)", step < 0.1),

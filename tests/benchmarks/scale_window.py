@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from asm_desktop.ui.application import preload
+from asm_desktop.ui.loading import preload
 from tests.benchmarks.driving import idle, new_curator, wait_until
 from tests.benchmarks.scale_memory import peak_megabytes
 
@@ -54,8 +54,8 @@ def main():
         wait_until(lambda: errors or (curator.window.workspace and curator.item))
 
     figures = {"loading": timed(lambda: preload().join()), "opening": timed(open_project)}
+    wait_until(lambda: errors or curator.session.background.is_loaded)
     figures["memory"] = peak_megabytes()
-    wait_until(lambda: errors or curator.session.setup.pattern_set)
     figures["filters"] = filtering(curator.desk.place)
     figures["article"] = timed(curator.desk.visit, ARTICLE)
     steps, seen = [], set()

@@ -79,3 +79,15 @@ def test_progress_counts_events_per_hour_without_the_breaks(desk, monkeypatch):
         monkeypatch.setattr(log, "now", lambda time=time: f"2026-01-05T{time}+00:00")
         desk.session.decisions.accept([item])
     assert desk.session.queue.progress() == (7, 8, 0, 1, 360)
+
+
+@pytest.mark.parametrize("by_job", [False, True])
+def test_lowering_the_cut_brings_back_what_was_left_on_disk(desk, queue, by_job):
+    everything = queue.concordance(queue.items())
+    queue.set_cut(0.99)
+    desk.reopen()
+    queue = desk.session.queue
+    assert sum(len(each.items) for each in queue.listings.values()) < len(everything)
+    queue.cut_job(0.0).run() if by_job else queue.set_cut(0.0)
+    assert queue.progress().total == len(everything)
+    assert queue.concordance(queue.items()) == everything

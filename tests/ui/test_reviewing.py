@@ -121,8 +121,10 @@ def test_a_patterns_concordance_holds_its_own_matches(curator):
 def test_the_slider_shows_more_or_fewer(curator):
     usual = len(statuses(curator))
     curator.press(*["]"] * 8)
+    curator.settle()
     assert len(statuses(curator)) > usual
     curator.press(*["["] * 18)
+    curator.settle()
     assert len(statuses(curator)) < usual
 
 
@@ -130,6 +132,7 @@ def test_the_current_event_stays_when_it_drops_out_of_the_queue(curator):
     least = min(curator.desk.place.items, key=lambda each: each.confidence)
     curator.desk.place.go(least)
     curator.press(*["["] * 12)
+    curator.settle()
     assert least.id not in statuses(curator)
     assert curator.item.id == least.id
 

@@ -51,18 +51,20 @@ def encoded(signatures: Iterable[int]) -> bytes:
 
 class TriggerIndex:
     def __init__(self) -> None:
-        self._signatures: dict[str, list[int]] = {}
+        self._signatures: dict[str, bytes] = {}
 
     def put(self, document: str, content: bytes) -> None:
-        starts = range(0, len(content), _WIDTH)
-        self._signatures[document] = [int.from_bytes(content[at : at + _WIDTH]) for at in starts]
+        self._signatures[document] = content
 
     def sentences(self, needs: Sequence[int]) -> Iterator[tuple[str, int]]:
         """Each document and sentence that meets one of these needs, once for each."""
         for need in set(needs):
-            for document, signatures in giving_way(self._signatures.items()):
-                for at, signature in enumerate(signatures):
-                    if signature & need == need:
+            (first, bits), *rest = [pair for pair in enumerate(need.to_bytes(_WIDTH)) if pair[1]]
+            for document, content in giving_way(self._signatures.items()):
+                for at, byte in enumerate(content[first::_WIDTH]):
+                    if byte & bits == bits and all(
+                        content[at * _WIDTH + n] & b == b for n, b in rest
+                    ):
                         yield document, at
 
 

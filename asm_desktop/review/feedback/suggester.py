@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from asm_desktop.common.progress import Report, silent
-from asm_desktop.common.right_of_way import give_way, giving_way
+from asm_desktop.common.right_of_way import give_way
 from asm_desktop.extraction.extractor import Extractor
 from asm_desktop.matching.matcher import Matcher
 from asm_desktop.patterns.pattern import Pattern
@@ -23,7 +23,7 @@ from asm_desktop.review.feedback.drafting import UNDONE, Draft, drafted, frame_o
 from asm_desktop.review.feedback.engine import Engine, Refresh, base_set, version_content, warm_up
 from asm_desktop.review.feedback.teacher import Lessons, Teacher
 from asm_desktop.review.jobs import Offload
-from asm_desktop.review.sheets import Sheet, compacted
+from asm_desktop.review.sheets import Sheet
 from asm_desktop.review.state.sentences import Sentences
 from asm_desktop.review.state.snapshot import Dossier, Snapshot
 from asm_desktop.syntax.graph import SentenceGraph
@@ -126,9 +126,8 @@ class Suggester:
                 self._index.put(document, content)
         if settings is not self._settings:
             self._teacher = Teacher(self._original, extractor.matcher, settings.is_ranked)
-            self._study(
-                snapshot, (id for id, rows in snapshot.rows.items() if id != SETUP and rows)
-            )
+            for document in (id for id, rows in snapshot.rows.items() if id != SETUP and rows):
+                self._study(snapshot, [document])
         self._overrides, self._encoded = {}, None
         self._pending.clear()
         self._epoch, self._settings = epoch, settings
@@ -216,7 +215,7 @@ class Suggester:
         return drafted(self._epoch, dossier, sentences, old, self._engine.extractor, forced)
 
     def _stored(self, snapshot: Snapshot, drafts: Iterable[Draft]) -> list[Draft]:
-        made = [each._replace(listing=compacted(each.listing, {})) for each in giving_way(drafts)]
+        made = list(drafts)
         for start in range(0, len(made), 50):
             rows = (draft.stored.items() for draft in made[start : start + 50])
             snapshot.project.put_cached({key: row for own in rows for key, row in own})

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.locations import RESOURCES
+from asm_desktop.ui.loading import load_workspace
 from asm_desktop.ui.look.dialogs import choose_paths
 
 if TYPE_CHECKING:
@@ -161,4 +162,9 @@ class Projects:
             then(shown)
         else:
             make, curator = Session.create if create else Session.open, self._preferences.curator
-            self._window.runner.start("Opening", lambda _: make(path, curator), opened)
+
+            def work(_: object) -> "Session":
+                load_workspace()
+                return make(path, curator)
+
+            self._window.runner.start("Opening", work, opened)

@@ -1,6 +1,8 @@
 """The light and dark colours. Painting code asks for a tone by name each time that it paints."""
 
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import qtawesome
 from PySide6.QtCore import QPoint, QRect, QSize
@@ -73,9 +75,17 @@ def role_tone(role: str) -> str:
 
 
 @cache
+def _phosphor() -> Any:
+    """Left to itself, QtAwesome would load a dozen fonts."""
+    fonts = Path(qtawesome.__file__).with_name("fonts")
+    files = (next(fonts.glob(f"phosphor-*.{kind}")).name for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("ph", *files))
+
+
+@cache
 def icon(name: str, tone: str = "muted") -> QIcon:
     """A Phosphor icon."""
-    made: QIcon = qtawesome.icon(
+    made: QIcon = _phosphor().icon(
         f"ph.{name}", color=_current[tone], color_disabled=_current["outline"]
     )
     return made

@@ -74,7 +74,8 @@ class ReviewPage(QWidget):
             },
             lambda: desk.is_on_event() and self.why.is_current and self.why.stories,
         )
-        self._warn()
+        self._banner.hide()
+        self._warn_soon.start()
         self._show()
 
     def _changed(self, change: Changed) -> None:

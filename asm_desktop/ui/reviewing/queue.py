@@ -1,5 +1,7 @@
 """The queue, with its search, filters, order and the one confidence slider."""
 
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QRegularExpressionValidator
@@ -23,6 +25,7 @@ from asm_desktop.ui.look.controls import (
 from asm_desktop.ui.look.lists import PaintedList
 from asm_desktop.ui.look.theme import icon
 from asm_desktop.ui.reviewing.rows import ITEM_EMS, STATUSES, describe_item, paint_item
+from asm_desktop.ui.tasks.runner import raise_unless_cancelled
 
 _ORDERS = (
     ("Reading order", "reading"),
@@ -168,6 +171,7 @@ class CutSlider(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
+        self._moves = 0  # of the slider, that have yet to take effect
         self._slider = QSlider(Qt.Orientation.Horizontal)
         self._slider.setMaximum(_SUREST)
         self._slider.setSingleStep(_STEP)
@@ -193,14 +197,24 @@ class CutSlider(QWidget):
         self._slider.setValue(self._slider.value() + by)
 
     def _cut(self, position: int) -> None:
-        self._desk.session.queue.set_cut((_SUREST - position) / 100)
-        self._desk.catch_up()
+        self._describe(position)
+        job = partial(self._desk.session.queue.cut_job, (_SUREST - position) / 100)
+        self._moves += 1
+        self._desk.jobs.run_in_turn(job, self._moved, self._moved)
+
+    def _moved(self, failure: Exception | None) -> None:
+        self._moves -= 1
+        self._reload()
+        if failure:
+            raise_unless_cancelled(failure)
 
     def _describe(self, position: int) -> None:
         cut = _SUREST - position
         self._caption.setText(f"Suggestions from {cut}% confidence" if cut else "Every suggestion")
 
     def _reload(self) -> None:
+        if self._moves:
+            return
         self._slider.blockSignals(True)
         self._slider.setValue(_SUREST - round(100 * self._desk.session.queue.cut))
         self._slider.blockSignals(False)
