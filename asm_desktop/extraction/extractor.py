@@ -53,11 +53,13 @@ class Extractor:
         return list(map(self.find, graphs, settled or [UNSETTLED] * len(graphs)))
 
     def find(
-        self, graph: SentenceGraph, settled: Settled = UNSETTLED, trace: Trace | None = None
+        self, graph: SentenceGraph, settled: Settled = UNSETTLED, trace: Trace | None = None, least: float = 0.0
     ) -> Findings:
+        """It may spare itself the suggestions with less confidence than `least`."""
         schema, model = self.pattern_set.schema, self._model
         if model:
-            findings = rank_events(graph, self.matcher, schema, model, settled, trace)
+            least = min(least, model.cut)  # rules build on whatever reaches the model's cut
+            findings = rank_events(graph, self.matcher, schema, model, settled, trace, least)
         else:
             findings = find_events(graph, self.matcher, schema, settled, trace)
         if self._rules is None:

@@ -58,7 +58,7 @@ class Pipeline:
         results = []
         for original, (document, parse) in zip(originals, parsed, strict=True):
             graphs = sentence_graphs(document, parse)
-            findings = self._extractor.suggest(graphs)
+            findings = [self._extractor.find(graph, least=self._cut) for graph in graphs]
             result = predicted(original, findings, self._cut, self._settings.confidences)
             result = replace(result, predicted_by=self._extractor.pattern_set.name or "unnamed")
             dense = (

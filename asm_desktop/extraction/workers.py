@@ -1,5 +1,6 @@
 """Where chunks run: here, on this machine's cores, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,9 @@ from asm_desktop.annotations.document import Document
 from asm_desktop.common.child_process import end_with_parent
 from asm_desktop.common.errors import UserError
 from asm_desktop.extraction.chunks import Chunk, Order, extract_chunk
+
+# Objects. At the usual 700, walking torch's own takes a seventh of the time.
+_BETWEEN_COLLECTIONS = 100_000
 
 
 class Workers(NamedTuple):
@@ -76,4 +80,5 @@ def _for_documents(documents: Sequence[Document], order: Order) -> Chunk:
 def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OMP_NUM_THREADS"] = "1"
+    gc.set_threshold(_BETWEEN_COLLECTIONS)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -19,6 +19,8 @@ _LONGEST_WORD = 60
 # Stanza batches by length and pads each batch to its longest member, so small batches are quick.
 _WORDS_A_BATCH = 1000
 _PARAGRAPHS_A_BATCH = 8
+# The tokeniser reads much of a longer paragraph twice, in windows that overlap.
+_CHARACTERS_A_PASS = 5000
 
 
 class StanzaParser:
@@ -66,7 +68,11 @@ class StanzaParser:
 
     @cached_property
     def _tokeniser(self) -> Any:
-        return self._pipeline(["tokenize"], tokenize_batch_size=_PARAGRAPHS_A_BATCH)
+        return self._pipeline(
+            ["tokenize"],
+            tokenize_batch_size=_PARAGRAPHS_A_BATCH,
+            tokenize_max_seqlen=_CHARACTERS_A_PASS,
+        )
 
     @cached_property
     def _analyser(self) -> Any:

@@ -3,7 +3,7 @@
 Stored models hold these strings' hashes: changing one needs a new model version.
 """
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from asm_desktop.learning.ranked.sentence import NAME, Sentence, band
 
@@ -59,8 +59,10 @@ def topic_cues(sentence: Sentence) -> list[str]:
     return list(dict.fromkeys(f"topic {word}" for word, tag in pairs if tag in ("NN", "VB", "JJ")))
 
 
-def link_cues(sentence: Sentence, start: int, end: int) -> tuple[list[str], list[str]]:
-    """The outline of a link, from its path to its wording, and its details."""
+def link_cues(
+    sentence: Sentence, start: int, end: int, briefly: bool = False
+) -> tuple[list[str], list[str]]:
+    """The outline of a link, from its path to its wording, and its details or the chief ones."""
     words, tags = sentence.words, sentence.tags
     route = sentence.direct(start, end)
     labels = [label for label, _ in route] or ["="]
@@ -86,6 +88,10 @@ def link_cues(sentence: Sentence, start: int, end: int) -> tuple[list[str], list
         f"pg {path} {[tags[node] for _, node in route]}",
         f"pa {path} {words[end]}",
         f"fl {first} {last} {len(route)}",
+    ]
+    if briefly:
+        return outline, details
+    details += [
         f"fs {first} {side}",
         f"lw {last} {inner[-1:]}",
         f"dirs {[label[0] for label in labels]} {side}",
@@ -118,6 +124,12 @@ def link_cues(sentence: Sentence, start: int, end: int) -> tuple[list[str], list
 
 def _wording(between: list[str], side: str) -> str:
     """The words or tags between two words if they are few, with a list of names counted as one."""
-    kept = (NAME if word in _LIST_WORDS else word for word in between if word not in _SLIGHT)
-    short = [word for word, _ in groupby(kept)]
-    return f"{side} {' '.join(short) if len(short) <= 4 else '…'}"
+    short: list[str] = []
+    for word in between:
+        if word not in _SLIGHT:
+            word = NAME if word in _LIST_WORDS else word
+            if not short or short[-1] != word:
+                if len(short) == 4:
+                    return f"{side} …"
+                short.append(word)
+    return f"{side} {' '.join(short)}"

@@ -49,6 +49,7 @@ def rank_events(
     model: Model,
     settled: Settled,
     trace: Trace | None = None,
+    least: float = 0.0,
 ) -> Findings:
     matches = matcher.matches(graph, nearest_only=True, event_nodes=event_nodes(graph, settled))
     if not len(matches):
@@ -56,7 +57,7 @@ def rank_events(
     sentence = Sentence(graph)
     ranking = _Ranking(sentence, schema, model, settled)
     arcs = proposed_arcs(sentence, matches, schema)
-    wholes = ranking.wholes(arcs)
+    wholes = ranking.wholes(arcs, max(least, LOWEST_CUT))
     if trace:
         by_chance = sorted(arcs, key=lambda arc: arc.chance)
         trace.matches = matches
@@ -88,14 +89,14 @@ class _Ranking:
         self._lifts: dict[Whole, float] = {}
         self.cut_short = False
 
-    def wholes(self, arcs: list[Arc]) -> list[Whole]:
+    def wholes(self, arcs: list[Arc], least: float) -> list[Whole]:
         steering.mark_taught(arcs, self._model)
         wholes = self._nested(self._frames(self._likely(arcs)))
         set_confidences(wholes, map(self._steered, wholes))
         unrivalled = [w for w in wholes if steering.standing_beside(w, self._accepted) == 1]
         self._lifts = steering.lift_taught(unrivalled, self._model.cut)
         fresh = without_echoes(wholes, self._accepted)
-        shown = [whole for whole in fresh if whole.confidence >= LOWEST_CUT]
+        shown = [whole for whole in fresh if whole.confidence >= least]
         self._dresser.prepare(whole.frame for whole in shown if whole.frame)
         return shown
 

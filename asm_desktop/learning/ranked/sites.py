@@ -88,8 +88,8 @@ def describe_sites(sentence: Sentence, sites: Sequence[Site]) -> Table:
 
     @cache
     def link(start: int, end: int) -> Bag:
-        outline, details = link_cues(sentence, start, end)
-        return rows.bag(outline + details[:4])
+        outline, details = link_cues(sentence, start, end, briefly=True)
+        return rows.bag(outline + details)
 
     for host, role, entity_type, node in sites:
         rows.add(
