@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from io import BufferedRWPair
+from io import BufferedIOBase, BufferedRWPair
 from queue import Empty, Queue
 from typing import Any, TypeVar, cast
 
@@ -148,7 +148,7 @@ class _Link:
             self._inbox.put(("broken", UserError(stopped)))
 
 
-def _send(stream: BufferedRWPair, value: object) -> None:
+def _send(stream: BufferedIOBase, value: object) -> None:
     pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
     stream.flush()
 

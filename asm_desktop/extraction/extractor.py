@@ -1,6 +1,6 @@
 """Suggest events for sentences, by whichever method a pattern set was made for."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from copy import copy
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.learning.ranked.model import LOWEST_CUT, model_of
 from asm_desktop.learning.ranked.ranker import rank_events
+from asm_desktop.learning.ranked.steering import record_change
 from asm_desktop.matching.events import find_events, supporters, with_rules
 from asm_desktop.matching.match import UNSETTLED, Findings, Match, Settled
 from asm_desktop.matching.matcher import Matcher
@@ -25,7 +26,7 @@ class Extractor:
     def __init__(self, pattern_set: PatternSet) -> None:
         self.pattern_set = pattern_set
         self.matcher = Matcher(pattern_set)
-        self._rules = _rule_matcher(pattern_set)
+        self._set_rules_apart()
         # Patterns of one argument each need the ranker to group them, with or without a model.
         is_ranked = pattern_set.style.shapes == "paths"
         self._model = model_of(pattern_set) if is_ranked else None
@@ -42,8 +43,10 @@ class Extractor:
         extractor.pattern_set = self.pattern_set.with_patterns(changed)
         before = [known[pattern.id] for pattern in changed if pattern.id in known]
         extractor.matcher = self.matcher.changed(before, changed)
-        if any(pattern.origin == RULE for pattern in (*before, *changed)):
-            extractor._rules = _rule_matcher(extractor.pattern_set)
+        if self._rules or any(pattern.origin == RULE for pattern in changed):
+            extractor._set_rules_apart()
+        else:
+            extractor.proposer = extractor.matcher
         return extractor
 
     def suggest(
@@ -53,23 +56,40 @@ class Extractor:
         return list(map(self.find, graphs, settled or [UNSETTLED] * len(graphs)))
 
     def find(
-        self, graph: SentenceGraph, settled: Settled = UNSETTLED, trace: Trace | None = None, least: float = 0.0
+        self,
+        graph: SentenceGraph,
+        settled: Settled = UNSETTLED,
+        trace: Trace | None = None,
+        least: float = 0.0,
     ) -> Findings:
         """It may spare itself the suggestions with less confidence than `least`."""
         schema, model = self.pattern_set.schema, self._model
         if model:
             least = min(least, model.cut)  # rules build on whatever reaches the model's cut
-            findings = rank_events(graph, self.matcher, schema, model, settled, trace, least)
+            findings = rank_events(graph, self.proposer, schema, model, settled, trace, least)
         else:
-            findings = find_events(graph, self.matcher, schema, settled, trace)
+            findings = find_events(graph, self.proposer, schema, settled, trace)
+        if trace:
+            trace.before_rules = findings
+        return self.with_ruled(findings, graph, settled)
+
+    def with_ruled(self, findings: Findings, graph: SentenceGraph, settled: Settled) -> Findings:
+        """The last step of `find`, and the only one in which rules take part."""
         if self._rules is None:
             return findings
+        schema = self.pattern_set.schema
         return with_rules(findings, graph, self._rules, schema, settled, self.default_cut)
+
+    def bearing(self, pattern: Pattern) -> Hashable:
+        """Patterns that agree in this give the same events when they match equally near."""
+        if self._model and self._model.is_trained and pattern.origin != "decision":
+            return record_change(pattern, self._model)
+        return pattern
 
     def supporters(self, graph: SentenceGraph, event: EventTree) -> list[Match]:
         return supporters(graph, self.matcher, self.pattern_set.schema, event)
 
-
-def _rule_matcher(pattern_set: PatternSet) -> Matcher | None:
-    rules = tuple(each for each in pattern_set.patterns if each.origin == RULE)
-    return Matcher(replace(pattern_set, patterns=rules)) if rules else None
+    def _set_rules_apart(self) -> None:
+        rules = tuple(each for each in self.pattern_set.patterns if each.origin == RULE)
+        self._rules = Matcher(replace(self.pattern_set, patterns=rules)) if rules else None
+        self.proposer = self.matcher.changed(rules, ()) if rules else self.matcher

@@ -147,6 +147,10 @@ class Matcher:
         """Matches one pattern, in the set or not, against many sentences at little cost each."""
         return self._search([_Group(pattern.variants, self.rules)], nearest_only=True)
 
+    def trigger_scanner(self, triggers: Iterable[Key]) -> Callable[[Encoded], Matches]:
+        """The same for all the patterns of these triggers."""
+        return self._search([self._groups[key] for key in triggers], nearest_only=True)
+
     def _offers(
         self, graph: SentenceGraph, event_nodes: Collection[int]
     ) -> tuple[dict[Key, _Group], set[tuple[int, int]]]:

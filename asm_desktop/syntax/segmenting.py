@@ -18,6 +18,7 @@ _PREFIXED = re.compile(
 )
 # The tokeniser learned from run-in headings, and so may split before any capital.
 _SENTENCE_END = re.compile(r"[.!?:。\r\n]")
+_SURE_END = re.compile(r"(?<=[a-z]{5}[.])(?<!subsp.)(?<!pprox.)\s+(?=[A-Z][a-z]+ )")
 _SEPARATOR = re.compile(r"[-‐‑–/]+")
 
 
@@ -38,6 +39,16 @@ def paragraphs(text: str) -> list[Span]:
         return lines
     blocks = re.finditer(r"\S[^\r\n]*(?:\r?\n[ \t]*\S[^\r\n]*)*", text)
     return [Span(*block.span()) for block in blocks]
+
+
+def stretches(text: str) -> Iterator[Span]:
+    """Paragraphs, cut where a sentence surely ends, so that a tokeniser can pass some by."""
+    for paragraph in paragraphs(text):
+        start = paragraph.start
+        for gap in _SURE_END.finditer(text, paragraph.start, paragraph.end):
+            yield Span(start, gap.start())
+            start = gap.end()
+        yield Span(start, paragraph.end)
 
 
 def segment(

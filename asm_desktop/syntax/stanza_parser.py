@@ -11,16 +11,14 @@ from asm_desktop.common.errors import UserError
 from asm_desktop.syntax.decoding import install_short_cut
 from asm_desktop.syntax.models import PROCESSORS, ParserModels
 from asm_desktop.syntax.parse import Parse, Sentence, Token
-from asm_desktop.syntax.segmenting import Piece, paragraphs, segment
+from asm_desktop.syntax.segmenting import Piece, segment, stretches
 
 # Names are hard to parse, so the parser sees an ordinary gene name in place of each entity.
 _STAND_IN = "Pax6"
 _LONGEST_WORD = 60
 # Stanza batches by length and pads each batch to its longest member, so small batches are quick.
 _WORDS_A_BATCH = 1000
-_PARAGRAPHS_A_BATCH = 8
-# The tokeniser reads much of a longer paragraph twice, in windows that overlap.
-_CHARACTERS_A_PASS = 5000
+_STRETCHES_A_BATCH = 16
 
 
 class StanzaParser:
@@ -36,7 +34,7 @@ class StanzaParser:
         """Finish `earlier` parses. With `entities_only`, a sentence without any stays empty."""
         sentences: list[list[Sentence]] = []
         due: list[tuple[int, int, list[Piece]]] = []
-        for at, tokens in enumerate(self._tokenise(documents)):
+        for at, tokens in enumerate(self._tokenise(documents, entities_only)):
             segmented = segment(documents[at].text, tokens, documents[at].given_entities)
             done = {own[0].start: own for own in _sentences(earlier[at]) if own}
             sentences.append([done.get(pieces[0].span.start, ()) for pieces in segmented])
@@ -52,27 +50,32 @@ class StanzaParser:
             sentences[at][number] = _tokens(documents[at].text, pieces, analysis.words)
         return [Parse(self._models.identity, tuple(own)) for own in sentences]
 
-    def _tokenise(self, documents: Sequence[Document]) -> list[list[list[Span]]]:
-        blocks = [
-            (at, block) for at, each in enumerate(documents) for block in paragraphs(each.text)
-        ]
-        texts = [re.sub(r"\s", " ", block.of(documents[at].text)) for at, block in blocks]
-        results = self._tokeniser.bulk_process(texts) if texts else []
+    def _tokenise(
+        self, documents: Sequence[Document], entities_only: bool
+    ) -> list[list[list[Span]]]:
+        """A stretch that isn't wanted is left as one token."""
+        blocks = [(at, span) for at, each in enumerate(documents) for span in stretches(each.text)]
+        texts = {
+            (at, span): re.sub(r"\s", " ", span.of(documents[at].text))
+            for at, span in blocks
+            if not entities_only or any(span.overlaps(e.span) for e in documents[at].entities)
+        }
+        results = self._tokeniser.bulk_process(list(texts.values())) if texts else []
+        tokenised = dict(zip(texts, results, strict=True))
         sentences: list[list[list[Span]]] = [[] for _ in documents]
-        for (at, block), result in zip(blocks, results, strict=True):
+        for at, span in blocks:
+            if (at, span) not in tokenised:
+                sentences[at].append([span])
+                continue
             sentences[at] += [
-                [Span(block.start + t.start_char, block.start + t.end_char) for t in each.tokens]
-                for each in result.sentences
+                [Span(span.start + t.start_char, span.start + t.end_char) for t in each.tokens]
+                for each in tokenised[at, span].sentences
             ]
         return sentences
 
     @cached_property
     def _tokeniser(self) -> Any:
-        return self._pipeline(
-            ["tokenize"],
-            tokenize_batch_size=_PARAGRAPHS_A_BATCH,
-            tokenize_max_seqlen=_CHARACTERS_A_PASS,
-        )
+        return self._pipeline(["tokenize"], tokenize_batch_size=_STRETCHES_A_BATCH)
 
     @cached_property
     def _analyser(self) -> Any:

@@ -65,19 +65,19 @@ def sentence_documents():
 def main():
     abstracts = [pair for pair in corpus("ge11/devel") if pair[0].id.startswith("PMID")]
     gold = [document for document, _ in abstracts]
+    more = [document for document, _ in corpus("ge11/train") if document.id.startswith("PMID")]
     full_score = evaluate(api.load_patterns(), abstracts).total.f1
     list(api.extract(gold[:1]))  # compiles the matcher, which happens once an installation
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        api.write(gold, folder / "in")
+        api.write(gold + more, folder / "in")
         stock, _ = measured("-c", STOCK, folder / "in")
         ours, _ = extracted(folder / "in", folder / "out")
-        score = api.score(gold, api.read(folder / "out")).total.f1
-        print(f"{len(gold)} abstracts on {usable_cores()} cores, start-up included")
+        scored, count = {each.id for each in gold}, len(gold + more)
+        score = api.score(gold, [e for e in api.read(folder / "out") if e.id in scored]).total.f1
+        print(f"{count} abstracts on {usable_cores()} cores, start-up included")
         for who, seconds in (("stock Stanza", stock), ("extract", ours)):
-            print(
-                f"{who}: {seconds:.1f} s, {len(gold) / seconds:.1f} documents a second", flush=True
-            )
+            print(f"{who}: {seconds:.1f} s, {count / seconds:.1f} documents a second", flush=True)
         peaks = []
         for size in SIZES:
             sentences = enumerate(islice(cycle(sentence_documents()), size))

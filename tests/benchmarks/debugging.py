@@ -11,17 +11,19 @@ import random
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace as changed
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
 from asm_desktop.annotations.linking import without_events
 from asm_desktop.cli.console import progress
+from asm_desktop.common.progress import silent
 from asm_desktop.extraction.diagnosis.causes import Cause
 from asm_desktop.extraction.diagnosis.evaluation import Examiner
 from asm_desktop.extraction.diagnosis.fixes import Fix, fixes_for_miss
 from asm_desktop.extraction.diagnosis.misses import Inquiry
-from asm_desktop.extraction.diagnosis.previews import preview
+from asm_desktop.extraction.diagnosis.previews import changed_events, preview
 from asm_desktop.extraction.diagnosis.reach import Reach
 from asm_desktop.extraction.diagnosis.survey import Paper, Survey
 from asm_desktop.extraction.extractor import Extractor
@@ -70,15 +72,18 @@ def fixes(examiner, errors, cut):
     survey = examiner.survey
     misses = [e for e in errors if e.line.right and e.diagnosis.cause is not Cause.OTHER_SENTENCE]
     reach = Reach(Extractor(survey.extractor.pattern_set))
-    times, fixed, by_kind = [], 0, defaultdict(list)
+    openings, times, fixed, by_kind = [], [], 0, defaultdict(list)
     for line, _ in random.Random(0).sample(misses, MISSES):
         sentence = next(
             s for s in survey.papers[line.document] if s.span.overlaps(line.event.trigger)
         )
         paper = sentence.paper
 
-        def answer(line=line, sentence=sentence):
-            inquiry = Inquiry(reach, sentence.graph(), sentence.paper.likeness, cut)
+        # The window runs the engine once, to list the sentence's events, and then takes questions.
+        inquiry, seconds = timed(partial(Inquiry, reach, sentence.graph(), paper.likeness, cut))
+        openings.append(seconds)
+
+        def answer(line=line, sentence=sentence, inquiry=inquiry):
             diagnosis = inquiry.why_not(line.event)
             return fixes_for_miss(inquiry, diagnosis, line.document, sentence.tokens)
 
@@ -97,6 +102,8 @@ def fixes(examiner, errors, cut):
             f"{kind:>8} {len(own):6} {sum(worked for worked, _ in own):7} "
             f"{np.median(wrong):10.0f} {np.mean(wrong):8.1f} {np.mean(right):36.1f}"
         )
+    slow, slowest = 1000 * np.percentile(openings, 95), 1000 * max(openings)
+    print(f"Opening a sentence first: {slow:.0f} ms (95th), {slowest:.0f} at most")
     slow, slowest = 1000 * np.percentile(times, 95), 1000 * max(times)
     return [
         (f"every offered fix works for {fixed} of {MISSES} misses; target 95%", fixed >= 190),
@@ -126,38 +133,23 @@ def edits(pattern_set):
         yield Fix("edit", "", (edited,))
 
 
-def keys(lines):
-    return {(line.document, line.event.key) for line in lines}
-
-
-def full_scan(survey, extractor, cut):
-    return {
-        (sentence.paper.document.id, each.event.key)
+def equals_full_scan(survey, fix):
+    """Down to every confidence, since few edits of a ranked set move an event across the cut."""
+    edited = Extractor(survey.extractor.pattern_set.with_patterns(fix.patterns))
+    revisited = dict(changed_events(survey, fix, 0.0, silent))
+    return all(
+        [(each.event, each.confidence) for each in edited.find(sentence.graph()).suggestions]
+        == revisited.get(sentence, survey.outcome(sentence).events)
         for sentence in survey.sentences()
-        for each in extractor.find(sentence.graph()).suggestions
-        if each.confidence >= cut
-    }
+    )
 
 
 def previews(examiner, cut, full_scans):
     survey = examiner.survey
     fixes = list(edits(survey.extractor.pattern_set))
     results = [preview(examiner, fix, cut) for fix in fixes]
-    busiest = sorted(range(EDITS), key=lambda at: -len(results[at].gained + results[at].lost))
-    before = {
-        (each.paper.document.id, event.key)
-        for each in survey.sentences()
-        for event, confidence in survey.outcome(each).events
-        if confidence >= cut
-    }
-    equal = 0
-    for at in busiest[:full_scans]:
-        edited = Extractor(survey.extractor.pattern_set.with_patterns(fixes[at].patterns))
-        after = full_scan(survey, edited, cut)
-        equal += (after - before, before - after) == (
-            keys(results[at].gained),
-            keys(results[at].lost),
-        )
+    busiest = sorted(fixes, key=lambda fix: -len(list(changed_events(survey, fix, cut, silent))))
+    equal = sum(equals_full_scan(survey, fix) for fix in busiest[:full_scans])
 
     originals = [own for own in survey.papers.values() if own]
     size, copies = sum(map(len, originals)), 0

@@ -8,7 +8,7 @@ import pytest
 from asm_desktop.annotations.document import Document, Entity, Span
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.locations import RESOURCES
-from asm_desktop.syntax.decoding import best_tree
+from asm_desktop.syntax.decoding import best_tree, cycles
 from asm_desktop.syntax.graph import sentence_graphs
 from asm_desktop.syntax.models import PROCESSORS, find_models
 from asm_desktop.syntax.parser import Parser
@@ -116,3 +116,16 @@ def test_missing_and_damaged_models_are_named(tmp_path):
 )
 def test_endings_that_the_lemmatiser_left_are_removed(word, tag, lemma):
     assert plain_lemma(word, word, tag) == lemma
+
+
+def test_cycles_are_found_and_the_root_is_none():
+    found = cycles(np.array([0, 2, 3, 1, 3, 0, 7, 6]))
+    assert [np.flatnonzero(mask).tolist() for mask in found] == [[1, 2, 3], [6, 7]]
+
+
+def test_a_stretch_without_entities_is_parsed_later_to_the_same_result():
+    text = document("Cells were washed. Then IL-4 was added. They grew in flasks.", "IL-4")
+    [(_, partial)] = Parser().parse([text], entities_only=True)
+    [(_, finished)] = Parser().parse([text])
+    [afresh] = StanzaParser(find_models(), None).parse([text], [None], entities_only=False)
+    assert (partial.sentences, finished) == (afresh.sentences[1:2], afresh)

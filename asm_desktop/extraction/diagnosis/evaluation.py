@@ -124,7 +124,9 @@ class Examiner:
                 event = trees[each if each in trees else flags[each].target]
                 start = event.trigger.start
                 sentence = next((s for s in sentences if start < s.span.end), sentences[-1])
+                name = paper.likeness.name(event)
                 if each not in trees:
+                    name = f"{flags[each].type} of {name}"
                     text = f"Its {flags[each].type} is {'missed' if missed else 'wrong'}."
                     diagnosis = Diagnosis(Cause.DETAIL, text, event)
                 elif missed:
@@ -133,4 +135,4 @@ class Examiner:
                     diagnosis = inquiries[sentence].why_not(event)
                 else:
                     diagnosis = why_wrong(event, list(paper.events.values()), paper.likeness)
-                yield Error(line_of(sentence, event, paper.likeness.name(event), missed), diagnosis)
+                yield Error(line_of(sentence, event, name, missed), diagnosis)

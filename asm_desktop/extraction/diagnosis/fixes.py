@@ -103,11 +103,9 @@ def _graph(inquiry: Inquiry, sentence: Sentence) -> SentenceGraph:
 
 
 def _shows(inquiry: Inquiry, fix: Fix, event: EventTree) -> bool:
-    extractor = inquiry.reach.extractor
-    findings = inquiry.findings
+    findings, cut = inquiry.findings, inquiry.cut if fix.cut is None else fix.cut
     if fix.patterns:
         graph = _graph(inquiry, fix.sentence) if fix.sentence else inquiry.graph
-        findings = extractor.with_patterns(fix.patterns).find(graph, inquiry.settled)
-    cut = inquiry.cut if fix.cut is None else fix.cut
+        findings = inquiry.after(fix.patterns, graph)
     shown = (each.event for each in findings.suggestions if each.confidence >= cut)
     return any(inquiry.likeness.fits(each, event) for each in shown)

@@ -12,9 +12,10 @@ from asm_desktop.extraction.diagnosis.causes import Cause, Diagnosis
 from asm_desktop.extraction.diagnosis.likeness import Likeness, core
 from asm_desktop.extraction.diagnosis.reach import Reach, is_allowed
 from asm_desktop.extraction.extractor import LOWEST_CUT
-from asm_desktop.matching.match import UNSETTLED, Match, Settled, Suggestion
+from asm_desktop.matching.match import UNSETTLED, Findings, Match, Settled, Suggestion
 from asm_desktop.matching.trace import Trace
 from asm_desktop.patterns.induction import filler_node
+from asm_desktop.patterns.pattern import RULE, Pattern
 from asm_desktop.syntax.graph import SentenceGraph
 
 _MOST_NEAR = 12
@@ -37,6 +38,15 @@ class Inquiry:
         self.schema = reach.extractor.pattern_set.schema
         self._trace = Trace()
         self.findings = reach.extractor.find(graph, settled, self._trace)
+
+    def after(self, patterns: Sequence[Pattern], graph: SentenceGraph) -> Findings:
+        """What reaches the cut with these patterns in the set, on this or a repaired graph."""
+        before = self.reach.extractor
+        extractor = before.with_patterns(patterns)
+        known = before.pattern_set.by_id
+        if graph is self.graph and all(p.origin == RULE and p.id not in known for p in patterns):
+            return extractor.with_ruled(self._trace.before_rules, graph, self.settled)
+        return extractor.find(graph, self.settled, least=self.cut)
 
     def best(self, wanted: EventTree, inner: bool = False) -> Suggestion | None:
         """The surest suggestion that fits, whatever the cut. An accepted event is certain."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from asm_desktop.annotations.trees import EventTree, Filler, arranged
 from asm_desktop.common.progress import Report, Step, silent, tracked
+from asm_desktop.extraction.diagnosis.effects import Effect
 from asm_desktop.extraction.diagnosis.evaluation import Examiner, Line, line_of
 from asm_desktop.extraction.diagnosis.fixes import Fix
 from asm_desktop.extraction.diagnosis.survey import Events, Survey, Surveyed
@@ -43,7 +44,7 @@ def preview(examiner: Examiner, fix: Fix, cut: float, report: Report = silent) -
     gained: list[Line] = []
     lost: list[Line] = []
     by_paper: defaultdict[str, dict[Surveyed, Events]] = defaultdict(dict)
-    for sentence, events in _changed(survey, fix, report):
+    for sentence, events in changed_events(survey, fix, new_cut, report):
         paper = sentence.paper
         old = {e.key: e for e, confidence in survey.outcome(sentence).events if confidence >= cut}
         new = {e.key: e for e, confidence in events if confidence >= new_cut}
@@ -60,20 +61,24 @@ def preview(examiner: Examiner, fix: Fix, cut: float, report: Report = silent) -
     return Preview(gained, lost, before, after)
 
 
-def _changed(survey: Survey, fix: Fix, report: Report) -> Iterator[tuple[Surveyed, Events]]:
+def changed_events(
+    survey: Survey, fix: Fix, cut: float, report: Report
+) -> Iterator[tuple[Surveyed, Events]]:
+    """The sentences that a fix may change, each with at least its events from the cut up."""
     after = survey.extractor.with_patterns(fix.patterns)
     due: dict[Surveyed, SentenceGraph | None] = {}
     for done, pattern in enumerate(fix.patterns):
-        for at, (sentence, is_affected) in enumerate(survey.affected(pattern, after)):
+        effect = Effect(survey, pattern, after)
+        for at, sentence in enumerate(effect.sentences):
             if not at % 50:
                 report(Step("Looking for matches", done, len(fix.patterns)))
-            if is_affected:
+            if sentence not in due and effect.reaches(sentence):
                 due[sentence] = None
     for sentence in survey.papers.get(fix.document, ()):
         if fix.sentence and sentence.span.start == fix.sentence[0].start:
             due[sentence] = sentence.graph(fix.sentence)
     for sentence, graph in tracked(due.items(), "Finding events", report):
-        found = after.find(graph or sentence.graph()).suggestions
+        found = after.find(graph or sentence.graph(), least=cut).suggestions
         yield sentence, [(each.event, each.confidence) for each in found]
     if fix.cut is not None:
         others = [each for each in survey.sentences() if each not in due]

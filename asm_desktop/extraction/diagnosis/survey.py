@@ -1,7 +1,5 @@
 """Many parsed sentences, indexed so that a change of patterns revisits only those it can affect."""
 
-import math
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,19 +11,18 @@ from msgspec.structs import replace
 from asm_desktop.annotations.document import Document, Entity, Span
 from asm_desktop.annotations.linking import event_trees
 from asm_desktop.annotations.trees import EventTree
+from asm_desktop.extraction.diagnosis.bars import Bars, bars_of
 from asm_desktop.extraction.diagnosis.likeness import Likeness
 from asm_desktop.extraction.extractor import Extractor
-from asm_desktop.matching.kernel import TOLERANCE
 from asm_desktop.matching.matcher import Encoded
 from asm_desktop.matching.trace import Trace
-from asm_desktop.patterns.criteria import Criterion, Key
-from asm_desktop.patterns.pattern import RULE, Pattern
+from asm_desktop.patterns.criteria import Key
+from asm_desktop.patterns.pattern import Pattern
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.syntax.graph import SentenceGraph, sentence_graphs
 from asm_desktop.syntax.parse import Parse, Sentence
 
 Events = Sequence[tuple[EventTree, float]]  # each with its confidence
-_HOPELESS = -1.0
 
 
 @dataclass(eq=False)
@@ -52,12 +49,8 @@ class Paper:
 
 
 class Outcome(NamedTuple):
-    """A sentence's events, and what a pattern would have to do to change them."""
-
     events: Events
-    readings: "array[int]"  # as `_reading` numbers them
-    bars: "array[float]"  # how near a match must be to take each reading over
-    patterns: frozenset[int]  # those that hold a reading which matters
+    bars: Bars
     cut_short: bool
 
 
@@ -126,7 +119,7 @@ class Survey:
 
     def with_triggers(self, patterns: Iterable[Pattern]) -> list[Surveyed]:
         """The sentences that hold a trigger of these patterns."""
-        return self._with_keys(self._keys(patterns))
+        return self.with_keys(self.keys(patterns))
 
     def encoded(self, sentence: Surveyed) -> Encoded:
         sentence.encoded = sentence.encoded or self.extractor.matcher.encode(sentence.graph())
@@ -137,96 +130,13 @@ class Survey:
             trace = Trace()
             findings = self.extractor.find(sentence.graph(), trace=trace)
             events = [(each.event, each.confidence) for each in findings.suggestions]
-            sentence.outcome = Outcome(events, *_bars(trace), findings.cut_short)
+            sentence.outcome = Outcome(events, bars_of(trace), findings.cut_short)
         return sentence.outcome
 
-    def affected(self, new: Pattern, after: Extractor) -> Iterator[tuple[Surveyed, bool]]:
-        """Each sentence with its trigger, and whether `new` can change the events there.
-
-        The engine looks only at each reading's nearest pattern. So a pattern matters where it was
-        that, or would become that, unless the model rules the reading out whatever the pattern.
-        """
-        before = self.extractor.matcher
-        old = self.extractor.pattern_set.by_id.get(new.id)
-        versions = [each for each in (old, new) if each and not each.retired]
-        keys = self._keys(versions)
-        # When a word becomes a trigger or stops being one, any pattern's sub-event slot notices.
-        flipped = set(self._with_keys(k for k in keys if before.knows(k) != after.matcher.knows(k)))
-        if len(versions) == 2 and set(had := _variants(versions[0])) < set(has := _variants(new)):
-            # It only gains alternatives, which are as good as patterns of their own.
-            versions, old = [each for each in has if each not in had], None
-        forceful = any(each.origin in (RULE, "decision") for each in versions)
-        retuned = len(versions) == 2 and _but_threshold(versions[0]) == _but_threshold(versions[1])
-        floor = min(each.threshold for each in versions) + TOLERANCE if retuned else -1.0
-        scans = [(each, before.scanner(each)) for each in versions if each.threshold > floor]
-
-        def is_affected(sentence: Surveyed) -> bool:
-            known = self.outcome(sentence)
-            if known.cut_short or sentence in flipped:
-                return True
-            holds = old is not None and old.id in known.patterns
-            if holds and not retuned:
-                return True
-            for pattern, scan in scans:
-                if pattern is old and not (holds or forceful):
-                    continue
-                matches = scan(self.encoded(sentence))
-                for row, distance in zip(matches.rows.tolist(), matches.distances, strict=True):
-                    bar = (
-                        math.inf if forceful else _bar(known, _reading(pattern, row, before.rules))
-                    )
-                    if floor < distance <= bar or (pattern is old and distance > floor):
-                        return True
-            return False
-
-        return ((sentence, is_affected(sentence)) for sentence in self._with_keys(keys))
-
-    def _keys(self, patterns: Iterable[Pattern]) -> set[Key]:
+    def keys(self, patterns: Iterable[Pattern]) -> set[Key]:
         key_of = self.extractor.matcher.rules.trigger_key
         return {key_of(variant) for pattern in patterns for variant in pattern.variants}
 
-    def _with_keys(self, keys: Iterable[Key]) -> list[Surveyed]:
+    def with_keys(self, keys: Iterable[Key]) -> list[Surveyed]:
         places = (each for key in sorted(keys) for each in self._by_trigger.get(key, {}).items())
         return list(dict.fromkeys(self.papers[id][at] for id, numbers in places for at in numbers))
-
-
-def _variants(pattern: Pattern) -> list[Pattern]:
-    return replace(pattern, pinned=False, note="").variants
-
-
-def _but_threshold(pattern: Pattern) -> Pattern:
-    return replace(pattern, threshold=0.0, pinned=False, note="")
-
-
-def _reading(pattern: Pattern, row: list[int], rules: Criterion) -> int:
-    places = [(s.role, row[2 + s.node], not s.entity, rules.slot_type(s)) for s in pattern.slots]
-    return hash((pattern.type, row[2], *places))
-
-
-def _bar(known: Outcome, reading: int) -> float:
-    if reading not in known.readings:
-        return math.inf
-    return known.bars[known.readings.index(reading)] + TOLERANCE
-
-
-def _bars(trace: Trace) -> tuple["array[int]", "array[float]", frozenset[int]]:
-    bars: dict[int, float] = {}
-    holders = set()
-    matches, links = trace.matches, trace.links
-    rows = zip(matches.rows.tolist(), matches.distances.tolist(), strict=True) if matches else ()
-    for row, bar in rows:
-        assert matches is not None
-        pattern = matches.tried[row[0]]
-        if links is not None and bar:
-            ends = [(s.role, row[2 + s.node], not s.entity) for s in pattern.slots]
-            chances = [links.get((pattern.type, row[2], *end)) for end in ends]
-            if ends and not any(chances):
-                # A link that is too long to be weighed still is, when a pattern has it exactly.
-                bar = 0.0 if None in chances else _HOPELESS
-            else:
-                holders.add(pattern.id)
-        else:
-            holders.add(pattern.id)
-        reading = _reading(pattern, row, matches.rules)
-        bars[reading] = max(bar, bars.get(reading, bar))
-    return array("q", bars), array("d", bars.values()), frozenset(holders)

@@ -83,10 +83,10 @@ class Fitting:
         triggers = self._judged(
             "triggers",
             [each for each, _ in described],
-            [list(map(each.truth.of_trigger, triggers_of(each.arcs))) for each in lessons],
+            [list(map(each.labels.of_trigger, triggers_of(each.arcs))) for each in lessons],
             list(map(_trigger_guesses, lessons)),
         )
-        labels = [list(map(each.truth.of_arc, each.arcs)) for each in lessons]
+        labels = [list(map(each.labels.of_arc, each.arcs)) for each in lessons]
         arcs = self._judged("arcs", [each for _, each in described], labels, guesses)
         shortlists = [
             shortlist(each.sentence, each.arcs, arcs[at], triggers[at], schema)
@@ -105,7 +105,7 @@ class Fitting:
             own, _ = build_frames(each.sentence, each.likely, self._schema, self.model.lone_sites)
             frames.append(own)
             sheets.append(describe_frames(each.sentence, own, each.likely, self._schema))
-            labels.append(list(map(each.truth.of_frame, own)))
+            labels.append(list(map(each.labels.of_frame, own)))
         self._choose_cut(1, frames, [[frame.guess for frame in own] for own in frames])
         table = joined([sheet.table for sheet in sheets])
         rows = np.concatenate([sheet.rows for sheet in sheets])
@@ -115,7 +115,7 @@ class Fitting:
         self._choose_cut(2, frames, [own.tolist() for own in scored])
 
     def _choose_cut(self, done: int, frames: Sequence[Sequence[Frame]], scores: Labels) -> None:
-        findable = sum(lesson.truth.findable for lesson in self._lessons)
+        findable = sum(lesson.labels.findable for lesson in self._lessons)
         if not findable:
             return
         verdicts = []
@@ -124,7 +124,7 @@ class Fitting:
                 frame.chance = chance
             wholes, _ = build_wholes(lesson.sentence, frames[at])
             set_confidences(wholes, (whole.guess for whole in wholes))
-            verdicts += lesson.truth.verdicts(without_echoes(wholes))
+            verdicts += lesson.labels.verdicts(without_echoes(wholes))
         cut, f1 = _best_cut(verdicts, findable)
         self._report(Step("F on held-out sentences", done, 2, f1))
         if findable >= _LEAST_EVENTS_FOR_A_CUT:
@@ -132,7 +132,7 @@ class Fitting:
 
     def _fit_details(self) -> None:
         """Modifications and sites are learned from the annotated events alone."""
-        events = [event for lesson in self._lessons for event in lesson.truth.events]
+        events = [event for lesson in self._lessons for event in lesson.labels.events]
         seen = {flag for event in events for flag in event.modifications}
         self.model.flags = tuple(sorted({*self.model.flags, *seen}))
         lone = {e.type for e in events if {SITE, THEME} & {f.role for f in e.fillers} == {SITE}}
@@ -140,14 +140,14 @@ class Fitting:
         rows: defaultdict[str, list[tuple[Table, list[bool], int]]] = defaultdict(list)
         for lesson in tracked(self._lessons, "Describing sites and modifications", self._report):
             sentence, twins = lesson.sentence, defaultdict(list)
-            for event in lesson.truth.events:
-                if arcs := lesson.truth.annotated_arcs(event):
+            for event in lesson.labels.events:
+                if arcs := lesson.labels.annotated_arcs(event):
                     table = describe_flags(sentence, [arcs], self.model.flags)
                     labels = [flag in event.modifications for flag in self.model.flags]
                     rows["flags"].append((table, labels, lesson.fold))
                     twins[event.type, event.trigger, *(a.member for a in arcs)].append(event)
             for own in twins.values():
-                arcs = lesson.truth.annotated_arcs(own[0])
+                arcs = lesson.labels.annotated_arcs(own[0])
                 sites = possible_sites(sentence, arcs, self._schema, self.model.lone_sites)
                 spans = [annotated_span(sentence, site, own) for site in sites]
                 labels = [span is not None for span in spans]

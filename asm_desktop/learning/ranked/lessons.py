@@ -8,9 +8,9 @@ from asm_desktop.common.progress import Report, Step
 from asm_desktop.learning.corpus import Example, fold_numbers
 from asm_desktop.learning.ranked.arcs import Arc, proposed_arcs
 from asm_desktop.learning.ranked.borrowing import borrowed_patterns
+from asm_desktop.learning.ranked.labels import WRONG, Labels
 from asm_desktop.learning.ranked.linear import FOLDS
 from asm_desktop.learning.ranked.sentence import Sentence
-from asm_desktop.learning.ranked.truth import WRONG, Truth
 from asm_desktop.matching.matcher import Matcher
 from asm_desktop.patterns.pattern import Pattern
 from asm_desktop.patterns.pattern_set import PatternSet
@@ -21,7 +21,7 @@ class Lesson:
     example: Example
     fold: int
     sentence: Sentence
-    truth: Truth
+    labels: Labels
     arcs: list[Arc]  # those proposed, then the annotated ones that no pattern proposed
     likely: list[Arc] = field(default_factory=list)
 
@@ -45,16 +45,16 @@ def lessons_of(
         for example in (e for e, own in zip(examples, folds, strict=True) if own == fold):
             report(Step("Matching held-out sentences", done, len(examples)))
             done += 1
-            sentence, truth = Sentence(example.graph), Truth(example, schema)
+            sentence, labels = Sentence(example.graph), Labels(example, schema)
             arcs = proposed_arcs(
                 sentence, matcher.matches(example.graph, nearest_only=True), schema
             )
             known = {(arc.type, arc.trigger, arc.member): arc for arc in arcs}
-            for arc in (arc for event in truth.events for arc in truth.annotated_arcs(event)):
+            for arc in (arc for event in labels.events for arc in labels.annotated_arcs(event)):
                 known.setdefault((arc.type, arc.trigger, arc.member), arc)
             telling = any(arc.type in example.complete_types for arc in arcs)
-            if telling or truth.events or example.rejected:
-                lessons.append(Lesson(example, fold, sentence, truth, list(known.values())))
+            if telling or labels.events or example.rejected:
+                lessons.append(Lesson(example, fold, sentence, labels, list(known.values())))
     return lessons
 
 
@@ -64,7 +64,7 @@ def wrong_matches(lessons: Sequence[Lesson]) -> Counter[int]:
         arc.pattern.id
         for lesson in lessons
         for arc in lesson.arcs
-        if arc.pattern and not arc.distance and lesson.truth.of_arc(arc) == WRONG
+        if arc.pattern and not arc.distance and lesson.labels.of_arc(arc) == WRONG
     )
 
 

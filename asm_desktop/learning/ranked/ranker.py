@@ -57,6 +57,8 @@ def rank_events(
     sentence = Sentence(graph)
     ranking = _Ranking(sentence, schema, model, settled)
     arcs = proposed_arcs(sentence, matches, schema)
+    if not trace and not settled.accepted and all(arc.takes_event for arc in arcs):
+        return Findings(cut_short=matches.cut_short)  # there is nothing to build on
     wholes = ranking.wholes(arcs, max(least, LOWEST_CUT))
     if trace:
         by_chance = sorted(arcs, key=lambda arc: arc.chance)

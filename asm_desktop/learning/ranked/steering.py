@@ -11,6 +11,7 @@ from asm_desktop.learning.ranked.nesting import Whole
 from asm_desktop.learning.ranked.numbers import log_odds
 from asm_desktop.learning.ranked.sentence import Sentence
 from asm_desktop.patterns.induction import matched_fillers
+from asm_desktop.patterns.pattern import Pattern
 
 TAUGHT_CHANCE = 0.9
 _OUTRANKED = 0.15  # what is left of an event's chance once a rival is accepted
@@ -27,15 +28,18 @@ def mark_taught(arcs: Iterable[Arc], model: Model) -> None:
 
 
 def record_shift(arc: Arc, model: Model) -> float:
-    """The log-odds by which decisions have changed the nearest pattern's record since training."""
     if arc.pattern is None or not model.is_trained:
         return 0.0
-    trained = model.tallies["patterns"].get(fingerprint(arc.pattern))
-    if trained is None and arc.pattern.origin != "decision":
+    return record_change(arc.pattern, model) / (1 + arc.distance / 5)
+
+
+def record_change(pattern: Pattern, model: Model) -> float:
+    """The log-odds by which decisions have changed its record since training."""
+    trained = model.tallies["patterns"].get(fingerprint(pattern))
+    if trained is None and pattern.origin != "decision":
         return 0.0
     right, wrong = trained or _NEW_RECORD
-    change = log_odds(arc.pattern.precision) - log_odds((right + 1) / (right + wrong + 2))
-    return change / (1 + arc.distance / 5)
+    return log_odds(pattern.precision) - log_odds((right + 1) / (right + wrong + 2))
 
 
 def lift_taught(wholes: Sequence[Whole], cut: float) -> dict[Whole, float]:

@@ -58,7 +58,7 @@ def refreshed(
 def _trained(
     base: Model, pattern_set: PatternSet, lessons: Sequence[Lesson], seed: int, report: Report
 ) -> dict[str, str]:
-    events = sum(len(lesson.truth.events) for lesson in lessons)
+    events = sum(len(lesson.labels.events) for lesson in lessons)
     if not lessons or (events < LEAST_EVENTS and not base.is_trained):
         return pattern_set.model
     model = Fitting(base, lessons, pattern_set.schema, seed, report).run()

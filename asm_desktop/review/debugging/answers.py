@@ -68,7 +68,8 @@ def listing(inquiry: Inquiry, paper: Paper) -> list[Listed]:
         for each in inquiry.findings.suggestions
     ]
     plain = sorted((*missed, *(e for e in found if e.shown)), key=lambda each: each.event.trigger)
-    doubtful = (each for each in found if not each.shown and not each.right)
+    # One that differs from a shown event only in a site or a word of its trigger is no other event.
+    doubtful = (each for each in found if not (each.right or inquiry.shows(each.event)))
     return plain + sorted(doubtful, key=lambda each: -(each.confidence or 0))
 
 

@@ -57,6 +57,7 @@ class Debugger:
         self._ledger, self._queue, self._background = ledger, queue, background
         self._surveying = surveying.Surveying()
         self._reach: Reach | None = None
+        self._inquiry: Inquiry | None = None
 
     @property
     def is_ready(self) -> bool:
@@ -88,7 +89,10 @@ class Debugger:
             if (reach := self._reach) is None or reach.extractor is not extractor:
                 reach = self._reach = Reach(extractor)
             graph = sentence_graphs(paper.document, paper.parse)[number]
-            inquiry = Inquiry(reach, graph, paper.likeness, cut)
+            inquiry = self._inquiry  # further questions about a sentence need no new run
+            same = inquiry and (inquiry.reach, inquiry.graph, inquiry.cut) == (reach, graph, cut)
+            if not (inquiry and same and inquiry.likeness is paper.likeness):
+                inquiry = self._inquiry = Inquiry(reach, graph, paper.likeness, cut)
             events = listing(inquiry, paper)
             asked = event or next((each.event for each in events), None)
             if settled.accepted:

@@ -13,7 +13,7 @@ from asm_desktop.patterns.criteria import Key
 from asm_desktop.patterns.induction import induce
 from asm_desktop.patterns.isomorphism import shape
 from asm_desktop.patterns.merging import FIRST_TAUGHT
-from asm_desktop.patterns.pattern import Pattern, Source
+from asm_desktop.patterns.pattern import RULE, Pattern, Source
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.project.store import digest
 from asm_desktop.review.feedback.cases import ORIGIN, Case, cases_of, claims_of
@@ -100,7 +100,7 @@ class Teacher:
 
     def knows_trigger(self, pattern: Pattern) -> bool:
         own = self._by_trigger.get(self.matcher.rules.trigger_key(pattern), ())
-        return any(not each.retired for each in own)
+        return any(not each.retired and each.origin != RULE for each in own)
 
     def study(self, sentences: Sentences, frame: str) -> None:
         """Take in a document's verdicts. `frame` changes whenever its graphs do."""

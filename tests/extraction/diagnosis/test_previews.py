@@ -64,7 +64,7 @@ def test_a_preview_equals_a_full_scan_and_so_do_its_scores(examiner):
     survey, chooser, changes = examiner.survey, random.Random(0), 0
     patterns, cut = survey.extractor.pattern_set, survey.extractor.default_cut
     before = scan(survey, patterns)
-    used = sorted(set().union(*(survey.outcome(each).patterns for each in survey.sentences())))
+    used = sorted(set().union(*(survey.outcome(each).bars.holders for each in survey.sentences())))
     edits = [
         {"retired": SWITCHED_OFF},
         {"threshold": 0.0},

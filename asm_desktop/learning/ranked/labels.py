@@ -15,7 +15,7 @@ from asm_desktop.patterns.induction import filler_node, matched_fillers
 RIGHT, WRONG, UNKNOWN = 1.0, 0.0, nan
 
 
-class Truth:
+class Labels:
     def __init__(self, example: Example, schema: Schema) -> None:
         self._example, self._schema = example, schema
         self.events = self._placed(example.events.values())
