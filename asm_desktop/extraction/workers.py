@@ -1,5 +1,6 @@
 """Where chunks run: here, on this machine's cores, or on a Dask cluster."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -81,4 +82,5 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OMP_NUM_THREADS"] = "1"
     gc.set_threshold(_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or ending takes a second
     threading.Thread(target=end_with_parent, daemon=True).start()
