@@ -22,7 +22,7 @@ CONSTRAINTS = "packaging/constraints.txt"
 
 CHECK_LIBRARIES = """
 from asm_desktop.common.errors import UserError
-from asm_desktop.ui.system_libraries import check_system_libraries
+from asm_desktop.common.system_libraries import check_system_libraries
 try:
     check_system_libraries()
 except UserError as error:

@@ -1,7 +1,7 @@
 """A text and its annotations, linked by id as files write them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -210,3 +210,8 @@ def with_coverage(documents: Sequence[Document]) -> list[Document]:
         else document
         for document in documents
     ]
+
+
+def first_equivalents(groups: Iterable[Sequence[str]]) -> dict[str, str]:
+    """For each entity that has equivalents, the first id of its group."""
+    return {member: group[0] for group in groups for member in group}

@@ -43,9 +43,9 @@ def extract(
     """
     # The engine takes a second to load, which reading and writing needn't pay.
     from asm_desktop.extraction import batch, chunks, pipeline, workers
-    from asm_desktop.extraction.entities.names import read_name_list
+    from asm_desktop.extraction.census import census_of
+    from asm_desktop.extraction.entities.name_files import read_name_list
     from asm_desktop.extraction.preparing import unmapped_warning
-    from asm_desktop.extraction.survey import survey_of
 
     if (cut is not None and not 0 <= cut <= 1) or jobs < 1:
         raise UserError("the cut is a confidence from 0 to 1, and jobs must be at least 1")
@@ -55,21 +55,21 @@ def extract(
         on_problem(Problem(parser, 0, mismatch, failed=False))
     if isinstance(documents, Iterator):
         documents = list(documents)
-    survey = survey_of(documents)
-    types = survey.mapping(pattern_set.schema, mapping)
-    warning = unmapped_warning(survey.entity_types, types, pattern_set.schema)
+    census = census_of(documents)
+    types = census.mapping(pattern_set.schema, mapping)
+    warning = unmapped_warning(census.entity_types, types, pattern_set.schema)
     if warning and not (find_entities or own_names):
         raise UserError(f"{warning}; map them (--map TYPE=TYPE) or find others (--find-entities)")
-    for line in survey.translations(types):
+    for line in census.translations(types):
         report(Step(line, notice=True))
 
     settings = pipeline.Settings(
-        cut, types, own_names, find_entities, confidences, survey.annotated_corpora
+        cut, types, own_names, find_entities, confidences, census.annotated_corpora
     )
     order = chunks.order_for(
-        pattern_set, parser, settings, survey.documents <= _MOST_DOCUMENTS_CACHED
+        pattern_set, parser, settings, census.documents <= _MOST_DOCUMENTS_CACHED
     )
-    processes = min(jobs, survey.documents // _DOCUMENTS_A_PROCESS)
+    processes = min(jobs, census.documents // _DOCUMENTS_A_PROCESS)
     place: AbstractContextManager[workers.Workers]
     if scheduler:
         place = workers.on_cluster(order, scheduler)
@@ -79,13 +79,13 @@ def extract(
     def results() -> Iterator[Document]:
         done = 0
         with place as crew:
-            report(Step("Extracting", done, survey.documents))
+            report(Step("Extracting", done, census.documents))
             folder = Path(checkpoints) if checkpoints else None
             for chunk in batch.run_batch(documents, order, crew, folder):
                 for problem in chunk.problems:
                     on_problem(problem)
                 done += len(chunk.documents)
-                report(Step("Extracting", done, survey.documents))
+                report(Step("Extracting", done, census.documents))
                 yield from chunk.documents
 
     return results()

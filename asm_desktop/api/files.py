@@ -1,7 +1,8 @@
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from asm_desktop.annotations.document import Document, with_coverage
@@ -32,12 +33,20 @@ class Stream:
     report: Report
     out: Path | None
     _passes: int = 0
+    _told: Counter[Problem] = field(default_factory=Counter)
 
     def __iter__(self) -> Iterator[Document]:
         self._passes += 1
-        if self._passes == 1:
-            return iter_documents(self.paths, self.on_problem, self.report, out=self.out)
-        return iter_documents(self.paths, lambda problem: None, out=self.out)
+        met: Counter[Problem] = Counter()
+
+        def tell(problem: Problem) -> None:
+            met[problem] += 1
+            if met[problem] > self._told[problem]:  # an earlier pass may have stopped short of it
+                self.on_problem(problem)
+                self._told[problem] += 1
+
+        report = self.report if self._passes == 1 else silent
+        return iter_documents(self.paths, tell, report, out=self.out)
 
 
 def stream(

@@ -35,5 +35,5 @@ def learn(
     useful = [each for each in with_coverage(list(documents)) if each.events or each.complete_types]
     annotated = list(own.parse(useful, report))
     return replace(
-        methods.learn(annotated, schema or infer_schema(useful), recipe, report), name=name
+        methods.learn(annotated, schema or infer_schema(useful), recipe, report, own), name=name
     )

@@ -7,7 +7,7 @@ from asm_desktop.cli.console import progress, say
 from asm_desktop.cli.inputs import add_inputs, add_patterns, read_inputs
 from asm_desktop.cli.parsing import add_parser_options, chosen_parser
 from asm_desktop.common.errors import UserError
-from asm_desktop.ui.system_libraries import check_engine_libraries
+from asm_desktop.common.system_libraries import check_engine_libraries
 
 SUMMARY = "Say why each event is found and, where the input has events, why any is missed or wrong."
 

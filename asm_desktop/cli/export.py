@@ -2,8 +2,8 @@ import argparse
 from pathlib import Path
 
 from asm_desktop.cli.console import progress, say
-from asm_desktop.cli.inputs import add_output
-from asm_desktop.ui.system_libraries import check_engine_libraries
+from asm_desktop.cli.inputs import add_output, offering_overwrite
+from asm_desktop.common.system_libraries import check_engine_libraries
 
 SUMMARY = "Write a project's given annotations with the events that were accepted or added."
 
@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
     from asm_desktop.formats.writing import check_destination
     from asm_desktop.review.session import Session
 
-    with Session.open(options.project) as session, progress() as report:
+    with Session.open(options.project) as session, progress() as report, offering_overwrite():
         check_destination(options.out, options.format)
         if options.include_undecided:
             check_engine_libraries()

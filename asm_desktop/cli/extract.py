@@ -4,7 +4,7 @@ from pathlib import Path
 from asm_desktop.cli.console import progress
 from asm_desktop.cli.inputs import Streamed, add_inputs, add_output, add_patterns, write_output
 from asm_desktop.cli.parsing import add_parser_options, chosen_parser
-from asm_desktop.ui.system_libraries import check_engine_libraries
+from asm_desktop.common.system_libraries import check_engine_libraries
 
 SUMMARY = "Predict events. Those already in the input are ignored. An interrupted run resumes."
 

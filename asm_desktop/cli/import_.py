@@ -5,7 +5,7 @@ from pathlib import Path
 from asm_desktop.cli.console import progress, say
 from asm_desktop.cli.inputs import add_inputs, read_inputs
 from asm_desktop.common.errors import UserError
-from asm_desktop.ui.system_libraries import check_engine_libraries
+from asm_desktop.common.system_libraries import check_engine_libraries
 
 SUMMARY = "Copy documents into a project, which is created if need be."
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,11 +51,11 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_inputs(paths: Sequence[Path], report: Report, out: Path | None = None) -> "Reading":
+def read_inputs(paths: Sequence[Path], report: Report) -> "Reading":
     """Read what can be read and say what can't. The command ends with `int(reading.failed)`."""
     from asm_desktop.formats.reading import read_documents
 
-    reading = read_documents(paths, report, out=out)
+    reading = read_documents(paths, report)
     for problem in reading.problems:
         say(str(problem))
     if not reading.documents:
@@ -101,14 +102,23 @@ def _nothing_read(paths: Sequence[Path]) -> UserError:
     return UserError(f"no documents could be read from {paths[0]}{others}")
 
 
+@contextmanager
+def offering_overwrite() -> Iterator[None]:
+    from asm_desktop.formats.writing import WouldOverwrite
+
+    try:
+        yield
+    except WouldOverwrite as error:
+        raise UserError(f"{error}. Choose another place, or add --overwrite") from error
+
+
 def write_output(
     documents: Iterable["Document"], options: argparse.Namespace, report: Report
 ) -> None:
     from asm_desktop import api
     from asm_desktop.common.counting import counted
-    from asm_desktop.formats.writing import WouldOverwrite
 
-    try:
+    with offering_overwrite():
         written = api.write(
             documents,
             options.out,
@@ -117,8 +127,6 @@ def write_output(
             sources=options.inputs,
             report=report,
         )
-    except WouldOverwrite as error:
-        raise UserError(f"{error}. Choose another place, or add --overwrite") from error
     for note in written.notes:
         say(note)
     say(f"Wrote {counted(written.count, 'document')} to {options.out}.")

@@ -6,7 +6,7 @@ from asm_desktop.cli.console import progress, say
 from asm_desktop.cli.inputs import add_inputs, read_inputs
 from asm_desktop.cli.parsing import add_parser_options, chosen_parser
 from asm_desktop.common.errors import UserError
-from asm_desktop.ui.system_libraries import check_engine_libraries
+from asm_desktop.common.system_libraries import check_engine_libraries
 
 if TYPE_CHECKING:
     from asm_desktop.learning.recipe import Recipe

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from asm_desktop.ui.system_libraries import check_system_libraries
+    from asm_desktop.common.system_libraries import check_system_libraries
 
     for path in options.paths:
         if not path.exists():

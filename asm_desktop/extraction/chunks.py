@@ -35,7 +35,7 @@ class Chunk(msgspec.Struct):
 
 def order_for(pattern_set: PatternSet, parser: str, settings: Settings, keep_parses: bool) -> Order:
     patterns = encode_patterns(pattern_set)
-    content = patterns, find_models(parser).identity, settings
+    content = patterns, find_models(parser).fingerprint, settings
     digest = hashlib.blake2b(msgspec.msgpack.encode(content), digest_size=16).hexdigest()
     return Order(digest, zlib.compress(patterns, 1), parser, settings, keep_parses)
 

@@ -13,7 +13,7 @@ from asm_desktop.matching.events import find_events, supporters, with_rules
 from asm_desktop.matching.match import UNSETTLED, Findings, Match, Settled
 from asm_desktop.matching.matcher import Matcher
 from asm_desktop.matching.trace import Trace
-from asm_desktop.patterns.pattern import RULE, Pattern
+from asm_desktop.patterns.pattern import RULE, TAUGHT, Pattern
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.syntax.graph import SentenceGraph
 
@@ -27,9 +27,7 @@ class Extractor:
         self.pattern_set = pattern_set
         self.matcher = Matcher(pattern_set)
         self._set_rules_apart()
-        # Patterns of one argument each need the ranker to group them, with or without a model.
-        is_ranked = pattern_set.style.shapes == "paths"
-        self._model = model_of(pattern_set) if is_ranked else None
+        self._model = model_of(pattern_set) if pattern_set.style.is_ranked else None
 
     @property
     def default_cut(self) -> float:
@@ -82,7 +80,7 @@ class Extractor:
 
     def bearing(self, pattern: Pattern) -> Hashable:
         """Patterns that agree in this give the same events when they match equally near."""
-        if self._model and self._model.is_trained and pattern.origin != "decision":
+        if self._model and self._model.is_trained and pattern.origin != TAUGHT:
             return record_change(pattern, self._model)
         return pattern
 

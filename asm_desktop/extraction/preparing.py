@@ -1,4 +1,4 @@
-"""Fit a document's entities to a pattern set: find those it lacks, and translate their types."""
+"""Translate a document's entity types into a pattern set's."""
 
 from collections.abc import Collection, Mapping
 

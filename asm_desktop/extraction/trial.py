@@ -1,6 +1,7 @@
 """Try a learning recipe: how it scores on held-out articles beside the present pattern set."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from asm_desktop.annotations.document import Document
@@ -9,7 +10,7 @@ from asm_desktop.annotations.schema import Schema
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report, Step, silent, tracked
 from asm_desktop.extraction.extractor import Extractor
-from asm_desktop.learning.corpus import article_of, examples_of, held_out_split
+from asm_desktop.learning.corpus import article_of, examples_of, held_out_quarter
 from asm_desktop.learning.methods import learn
 from asm_desktop.learning.recipe import Recipe
 from asm_desktop.patterns.difference import Difference, difference
@@ -19,6 +20,7 @@ from asm_desktop.scoring.counts import Scores
 from asm_desktop.scoring.score import score_documents
 from asm_desktop.syntax.graph import sentence_graphs
 from asm_desktop.syntax.parse import Parse
+from asm_desktop.syntax.parser import Parser
 
 Annotated = Sequence[tuple[Document, Parse]]
 
@@ -38,6 +40,7 @@ def run_trial(
     schema: Schema,
     recipe: Recipe,
     report: Report = silent,
+    parser: Parser | None = None,
 ) -> Trial:
     training, held_out = _split(annotated, recipe.seed, report)
     notes: dict[str, None] = {}
@@ -51,7 +54,9 @@ def run_trial(
         else:
             report(step)
 
-    tried = learn(training, schema, recipe, lambda step: None if step.notice else report(step))
+    tried = learn(
+        training, schema, recipe, lambda step: None if step.notice else report(step), parser
+    )
     tried = with_fixed(tried, current)
     before, after = (evaluate(each, held_out, report) for each in (current, tried))
     learned = learn(
@@ -59,6 +64,7 @@ def run_trial(
         schema,
         recipe,
         lambda s: noting(s if s.notice else s._replace(stage=f"{s.stage} (all documents)")),
+        parser,
     )
     learned = with_fixed(learned, current)
     return Trial(before, after, learned, difference(current, learned), len(held_out), tuple(notes))
@@ -83,7 +89,7 @@ def evaluate(pattern_set: PatternSet, annotated: Annotated, report: Report = sil
 def _split(annotated: Annotated, seed: int, report: Report) -> tuple[Annotated, Annotated]:
     documents = tracked(annotated, "Holding out a quarter", report)
     examples = [example for each in documents for example in examples_of(*each)]
-    articles = {example.article for example in held_out_split(examples, seed)[1]}
+    articles = {example.article for example in compress(examples, held_out_quarter(examples, seed))}
     training = [each for each in annotated if article_of(each[0]) not in articles]
     held_out = [each for each in annotated if article_of(each[0]) in articles]
     if not all(any(document.events for document, _ in part) for part in (training, held_out)):

@@ -9,7 +9,7 @@ from asm_desktop.annotations.linking import event_trees
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.formats.bioc.files import NOT_IN_XML
 from asm_desktop.formats.losses import Losses
-from asm_desktop.formats.statements import Statements, entities_in
+from asm_desktop.formats.statements import Statements, affected_entities
 
 
 def write_graphml(documents: Iterable[Document], stream: BinaryIO, losses: Losses) -> None:
@@ -54,9 +54,9 @@ def write_graphml(documents: Iterable[Document], stream: BinaryIO, losses: Losse
 
 def _pairs(event: EventTree) -> Iterator[tuple[str, Entity, Entity]]:
     """A Cause acts on a Theme; entities that are Themes of one event are with each other."""
-    causes = [e for each in event.fillers if each.role == "Cause" for e in entities_in(each)]
+    causes = [e for each in event.fillers if each.role == "Cause" for e in affected_entities(each)]
     themes = [each for each in event.fillers if each.role == "Theme"]
-    for cause, theme in product(causes, (e for each in themes for e in entities_in(each))):
+    for cause, theme in product(causes, (e for each in themes for e in affected_entities(each))):
         yield "acts on", cause, theme
     for one, other in combinations((each.entity for each in themes if each.entity), 2):
         yield "with", one, other

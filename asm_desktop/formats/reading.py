@@ -65,11 +65,9 @@ class Reading(Struct):
         return tally.summary()
 
 
-def read_documents(
-    paths: Iterable[Path], report: Report = silent, *, out: Path | None = None
-) -> Reading:
+def read_documents(paths: Iterable[Path], report: Report = silent) -> Reading:
     problems: list[Problem] = []
-    documents = list(iter_documents(paths, problems.append, report, out=out))
+    documents = list(iter_documents(paths, problems.append, report))
     return Reading(with_coverage(documents), problems)
 
 

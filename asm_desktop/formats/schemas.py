@@ -2,7 +2,6 @@ from pathlib import Path
 
 from asm_desktop.annotations.schema import Schema
 from asm_desktop.annotations.schema_files import read_schema, shipped_schemas
-from asm_desktop.annotations.schema_inference import with_known_settings
 from asm_desktop.common.errors import UserError
 from asm_desktop.formats.brat_config import read_brat_config
 
@@ -12,7 +11,7 @@ def find_schema(choice: str | Path) -> Schema:
     path = Path(choice)
     if path.is_file():
         is_toml = path.suffix == ".toml"
-        return read_schema(path) if is_toml else with_known_settings(read_brat_config(path))
+        return read_schema(path) if is_toml else read_brat_config(path)
     if str(choice) not in shipped_schemas():
         names = ", ".join(shipped_schemas())
         raise UserError(f"{choice}: neither a schema file nor a shipped schema ({names})")

@@ -55,12 +55,12 @@ class Statements:
         return _one_line(self._text[self._starts[first] : self._starts[last]])
 
 
-def entities_in(filler: Filler) -> list[Entity]:
+def affected_entities(filler: Filler) -> list[Entity]:
     """The entity itself or, for an event, those that it finally happens to."""
     if filler.event is None:
         return [filler.entity] if filler.entity else []
     themes = [each for each in filler.event.fillers if each.role in ("Theme", "Participant")]
-    return [entity for theme in themes for entity in entities_in(theme)]
+    return [entity for theme in themes for entity in affected_entities(theme)]
 
 
 def _one_line(text: str) -> str:

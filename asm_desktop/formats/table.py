@@ -9,7 +9,7 @@ from typing import BinaryIO
 from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.linking import event_trees
 from asm_desktop.formats.losses import Losses
-from asm_desktop.formats.statements import Statements, entities_in
+from asm_desktop.formats.statements import Statements, affected_entities
 
 _ROLES = ("Theme", "Cause")
 _COLUMNS = (
@@ -49,7 +49,7 @@ def _rows(document: Document) -> Iterator[list[str]]:
         row += [str(event.trigger.start), str(event.trigger.end), "; ".join(event.modifications)]
         for role in _ROLES:
             fillers = [each for each in event.fillers if each.role == role]
-            entities = [entity for each in fillers for entity in entities_in(each)]
+            entities = [entity for each in fillers for entity in affected_entities(each)]
             identifiers = list(map(words.identifiers, entities))
             row.append("; ".join(map(words.filler, fillers)))
             row.append("; ".join(entity.id for entity in entities))

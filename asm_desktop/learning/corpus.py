@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from asm_desktop.annotations.document import Document
+from asm_desktop.annotations.document import Document, first_equivalents
 from asm_desktop.annotations.linking import event_trees
 from asm_desktop.annotations.schema import Schema
 from asm_desktop.annotations.trees import EventTree
@@ -47,7 +47,7 @@ def examples_of(
     rejected: Sequence[EventTree] = (),
 ) -> list[Example]:
     trees = event_trees(document)
-    equivalents = {member: group[0] for group in document.equivalences for member in group}
+    equivalents = first_equivalents(document.equivalences)
     others = [graph for other in other_parses for graph in sentence_graphs(document, other)]
     examples = []
     for graph in sentence_graphs(document, parse):
@@ -96,9 +96,6 @@ def fold_numbers(examples: Sequence[Example], folds: int, seed: int) -> list[int
     return [fold_of[example.article] for example in examples]
 
 
-def held_out_split(
-    examples: Sequence[Example], seed: int, folds: int = 4, fold: int = 0
-) -> tuple[list[Example], list[Example]]:
-    """The examples outside one fold, and those in it."""
-    numbered = list(zip(examples, fold_numbers(examples, folds, seed), strict=True))
-    return [e for e, n in numbered if n != fold], [e for e, n in numbered if n == fold]
+def held_out_quarter(examples: Sequence[Example], seed: int) -> list[bool]:
+    """Whether each example is in it."""
+    return [fold == 0 for fold in fold_numbers(examples, 4, seed)]

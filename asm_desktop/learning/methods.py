@@ -18,6 +18,7 @@ from asm_desktop.learning.inducing import induce_all
 from asm_desktop.learning.outcomes import records, sentence_outcomes
 from asm_desktop.learning.overlap import without_overlap
 from asm_desktop.learning.pruning import prune_by_precision
+from asm_desktop.learning.ranked.training import learn_ranked
 from asm_desktop.learning.recipe import Recipe
 from asm_desktop.learning.risk import prune_by_risk
 from asm_desktop.learning.table import MatchTable, match_table, with_thresholds
@@ -34,14 +35,18 @@ def learn(
     schema: Schema,
     recipe: Recipe,
     report: Report = silent,
+    parser: Parser | None = None,
 ) -> PatternSet:
-    """A pattern set from annotated documents and their parses. The same seed gives the same set."""
+    """A pattern set from annotated documents and their parses. The same seed gives the same set.
+
+    `parser` is the one that made the parses, for any background text that has none.
+    """
     examples = distinct(examples_from(annotated, recipe, report), schema)
     if not any(event.type in schema.types for each in examples for event in each.events.values()):
         raise UserError(
             "there is nothing to learn from: the documents hold no events of these types"
         )
-    learned = learn_examples(examples, schema, recipe, report)
+    learned = learn_examples(examples, schema, recipe, report, parser)
     return replace(learned, name="learned", method=recipe.name, parser=annotated[0][1].parser)
 
 
@@ -55,12 +60,13 @@ def examples_from(
 
 
 def learn_examples(
-    examples: Sequence[Example], schema: Schema, recipe: Recipe, report: Report
+    examples: Sequence[Example],
+    schema: Schema,
+    recipe: Recipe,
+    report: Report,
+    parser: Parser | None = None,
 ) -> PatternSet:
     if recipe.ranked:
-        # LightGBM takes seconds to load, which the other methods needn't pay.
-        from asm_desktop.learning.ranked.training import learn_ranked
-
         return learn_ranked(examples, schema, recipe.seed, report)
     style = Style(
         recipe.criterion,
@@ -72,7 +78,7 @@ def learn_examples(
     if recipe.is_exact:
         patterns = without_overlap(patterns)
     if recipe.similarity != "none":
-        patterns = _with_similar_words(patterns, examples, recipe, report)
+        patterns = _with_similar_words(patterns, examples, recipe, parser or Parser(), report)
     if style.rules.trigger_form == "any" and recipe.optimiser == "none":
         return patterns  # they match almost everywhere, so counting their records takes too long
     widest = patterns
@@ -114,9 +120,12 @@ def _with_records(pattern_set: PatternSet, table: MatchTable, report: Report) ->
 
 
 def _with_similar_words(
-    pattern_set: PatternSet, examples: Sequence[Example], recipe: Recipe, report: Report
+    pattern_set: PatternSet,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    parser: Parser,
+    report: Report,
 ) -> PatternSet:
-    parser = Parser()
     graphs: Iterable[SentenceGraph] = chain(
         (example.graph for example in examples),
         *(background_graphs(Path(path), parser, report) for path in recipe.background),

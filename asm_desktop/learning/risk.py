@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asm_desktop.common.progress import Report, Step
-from asm_desktop.learning.corpus import fold_numbers
+from asm_desktop.learning.corpus import held_out_quarter
 from asm_desktop.learning.margins import Margins
 from asm_desktop.learning.outcomes import SentenceOutcomes, f_score, sentence_outcomes
 from asm_desktop.learning.pruning import retire
@@ -77,7 +77,7 @@ def _best_on_held_out(
     report: Report,
 ) -> _Risk:
     """Prune without a quarter of the articles and what they taught, and score on that quarter."""
-    held_out = np.array(fold_numbers(table.examples, 4, seed)) == 0
+    held_out = np.array(held_out_quarter(table.examples, seed), bool)
     teachers = {e.document for e, out in zip(table.examples, held_out, strict=True) if not out}
     taught = np.array(
         [any(each.document in teachers for each in own.sources) for own in pattern_set.patterns],

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import astuple, replace
 
 from asm_desktop.common.progress import Report, Step
-from asm_desktop.learning.corpus import fold_numbers
+from asm_desktop.learning.corpus import held_out_quarter
 from asm_desktop.learning.genetic import PopulationJudge, evolve
 from asm_desktop.learning.table import OFF, MatchTable, Numbers, thresholds_of, with_thresholds
 from asm_desktop.learning.truth import WRONG
@@ -32,7 +32,7 @@ def tune_simple_patterns(
     precision, and whose precision is no lower on held-out articles either.
     """
     report(Step("Tuning simple patterns"))
-    held_out = np.array(fold_numbers(table.examples, 4, seed)) == 0
+    held_out = np.array(held_out_quarter(table.examples, seed), bool)
     verdicts = table.verdicts[table.rows["reading"]]
     levels = _levels(table.distances(pattern_set.style.weights))
     # By pattern, training or held out, right or wrong, and threshold.

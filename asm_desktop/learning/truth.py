@@ -24,14 +24,11 @@ class Truth:
         self._events = [event for event in example.events.values() if event.type in schema.types]
         self._as_sub_event: dict[_Signature, int] = {}
         self._verdicts: dict[_Signature, int] = {}
-        for event in example.rejected:
-            if event.type in schema.types:
-                self._enter(self._verdicts, event, self._members(event), WRONG)
         numbers = {
             self._enter(self._verdicts, event, self._members(event), number)
             for number, event in enumerate(self._events)
         }
-        self.true_events = len(numbers - {WRONG})
+        self.true_events = len(numbers)
 
     def of_candidates(self, candidates: Sequence[Candidate]) -> list[int]:
         verdicts: list[int] = []

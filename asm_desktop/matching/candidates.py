@@ -75,7 +75,8 @@ def polarised(graph: SentenceGraph, reading: Reading, schema: Schema) -> str:
     """A neutral type beside a word such as "negatively" takes that word's polarity."""
     for word, polar_type in schema.types[reading.type].polarity:
         near = [edge.dependent for edge in graph.edges if edge.governor == reading.trigger]
-        if any(graph.nodes[at].word.lower() == word for at in (max(0, reading.trigger - 1), *near)):
+        beside = (graph.nodes[at].word.lower() for at in (max(0, reading.trigger - 1), *near))
+        if polar_type in schema.types and word in beside:
             return polar_type
     return reading.type
 

@@ -1,5 +1,6 @@
 """A sentence's events by matching alone, as the papers extract them."""
 
+from collections.abc import Collection, Iterator
 from math import prod
 
 from asm_desktop.annotations.schema import Schema
@@ -61,15 +62,27 @@ def with_rules(
     """Add whatever the rules match, at or above the cut, on top of the events that are there."""
     shown = {each.event.key: each for each in findings.suggestions if each.confidence >= cut}
     standing = (*settled.accepted, *(each.event for each in shown.values()))
-    ruled = find_events(graph, rules, schema, settled._replace(accepted=standing), clean_up=False)
-    for each in ruled.suggestions:
+    trace = Trace()
+    ruled = find_events(graph, rules, schema, settled._replace(accepted=standing), trace, False)
+    for each in (*_confirmed(trace, shown), *ruled.suggestions):
         inner = (shown[sub.key].confidence for sub in each.event.sub_events if sub.key in shown)
         confidence = min([cut + (1 - cut) * each.confidence, *inner])
-        reasons = (Reason("It matches a rule, which nothing overrules", 1.0),)
-        shown[each.event.key] = Suggestion(each.event, confidence, each.matches, reasons)
+        if each.event.key not in shown or shown[each.event.key].confidence < confidence:
+            reasons = (Reason("It matches a rule, which nothing overrules", 1.0),)
+            shown[each.event.key] = Suggestion(each.event, confidence, each.matches, reasons)
     doubtful = (each for each in findings.suggestions if each.event.key not in shown)
-    suggestions = (*shown.values(), *doubtful) if ruled.suggestions else findings.suggestions
+    suggestions = (*shown.values(), *doubtful) if trace.candidates else findings.suggestions
     return Findings(suggestions, findings.cut_short or ruled.cut_short)
+
+
+def _confirmed(trace: Trace, shown: Collection[str]) -> Iterator[Suggestion]:
+    """The events that were there already, and that a rule matches too."""
+    for candidate in trace.candidates.events if trace.candidates else ():
+        readings = max(candidate.derivations, key=len)
+        if trace.matches and readings and candidate.accepted and candidate.accepted.key in shown:
+            support = tuple(trace.matches[reading] for reading in readings)
+            sureness = min(match.pattern.precision for match in support)
+            yield Suggestion(candidate.accepted, sureness, support)
 
 
 def event_nodes(graph: SentenceGraph, settled: Settled) -> set[int]:

@@ -50,6 +50,10 @@ class Reason(Struct, frozen=True, array_like=True):
     text: str
     weight: float
 
+    @property
+    def line(self) -> str:
+        return f"{'↑' if self.weight > 0 else '↓'}  {self.text}"
+
 
 class Suggestion(Struct, frozen=True):
     event: EventTree

@@ -11,7 +11,7 @@ from asm_desktop.common.progress import Report
 from asm_desktop.patterns.difference import Difference, difference
 from asm_desktop.patterns.files import load_patterns
 from asm_desktop.patterns.isomorphism import shape
-from asm_desktop.patterns.pattern import Pattern
+from asm_desktop.patterns.pattern import RULE, Pattern
 from asm_desktop.patterns.pattern_set import PatternSet
 
 FIRST_TAUGHT = 1_000_000  # from here on, a pattern's number comes from its content
@@ -40,9 +40,13 @@ def fresh_numbers(pattern_set: PatternSet) -> Iterator[int]:
 def adopted(pattern_set: PatternSet, patterns: Iterable[Pattern]) -> list[Pattern]:
     """Those of the set's types, each numbered as the set's own of that shape or else afresh."""
     rules, fresh = pattern_set.style.rules, fresh_numbers(pattern_set)
-    ids = {shape(each, rules): each.id for each in pattern_set.patterns}
+
+    def kind(pattern: Pattern) -> object:
+        return shape(pattern, rules), pattern.origin == RULE  # a rule replaces no ordinary pattern
+
+    ids = {kind(each): each.id for each in pattern_set.patterns}
     return [
-        replace(each, id=ids.pop(shape(each, rules), None) or next(fresh))
+        replace(each, id=ids.pop(kind(each), None) or next(fresh))
         for each in patterns
         if each.type in pattern_set.schema.types
     ]
@@ -50,5 +54,11 @@ def adopted(pattern_set: PatternSet, patterns: Iterable[Pattern]) -> list[Patter
 
 def with_fixed(learned: PatternSet, earlier: PatternSet) -> PatternSet:
     """A newly learned set, in which what a person pinned or switched off stays as they left it."""
-    fixed = [each for each in earlier.patterns if each.is_fixed]
-    return learned.with_patterns(adopted(learned, fixed)) if fixed else learned
+    fixed = adopted(learned, (each for each in earlier.patterns if each.is_fixed))
+    if earlier.style.is_ranked and not learned.style.is_ranked:
+        # Without a model to weigh them, the loose matches of such a pattern would all stand.
+        limits = (learned.style.threshold_of(learned.schema.types[each.type]) for each in fixed)
+        fixed = [
+            replace(p, threshold=min(p.threshold, t)) for p, t in zip(fixed, limits, strict=True)
+        ]
+    return learned.with_patterns(fixed)

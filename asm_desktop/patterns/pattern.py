@@ -14,6 +14,7 @@ TRIGGER = 0  # the trigger's head word is always a pattern's first node
 MAX_VARIANTS = 200
 RULE = "rule"  # the origin of a pattern whose matches stand, whatever a model or the clean-up says
 EDITED = "edited"  # the origin of one whose graph a person has changed
+TAUGHT = "decision"  # the origin of one that a curator's decision gave
 SWITCHED_OFF = "It was switched off by hand"
 
 
@@ -51,7 +52,7 @@ class Pattern(Struct, frozen=True, omit_defaults=True):
     edges: tuple[Edge, ...]  # a label such as "prep_of|prep_in" allows either
     slots: tuple[Slot, ...]
     threshold: float
-    origin: str = "corpus"  # or "similar", "decision", EDITED, RULE
+    origin: str = "corpus"  # or "similar", TAUGHT, EDITED, RULE
     sources: tuple[Source, ...] = ()
     right: int = 0  # how its matches fared on annotated text, its own sources included
     wrong: int = 0

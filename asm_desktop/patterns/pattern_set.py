@@ -43,6 +43,11 @@ class Style(Struct, frozen=True):
     def rules(self) -> Criterion:
         return CRITERIA[self.criterion]
 
+    @property
+    def is_ranked(self) -> bool:
+        """Patterns of one argument each need the ranker to group them, with or without a model."""
+        return self.shapes == "paths"
+
     def threshold_of(self, event_type: EventType) -> float:
         if self.rules.exact:
             return 0.0

@@ -73,7 +73,7 @@ def packed_patterns(pattern_set: PatternSet) -> bytes:
 def described(pattern_set: PatternSet, content: bytes, learned_from: Iterable[str] = ()) -> Version:
     """The version that this set will be. `Project.add_version` numbers it."""
     about = pattern_set.name, pattern_set.method, pattern_set.parser, len(pattern_set.active)
-    ranked, schema = pattern_set.style.shapes == "paths", pattern_set.schema
+    ranked, schema = pattern_set.style.is_ranked, pattern_set.schema
     return Version(1, *about, ranked, schema, digest(content), now(), 0, tuple(learned_from))
 
 

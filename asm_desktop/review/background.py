@@ -19,7 +19,8 @@ from asm_desktop.review.feedback.suggester import Suggester, Update
 from asm_desktop.review.jobs import Job, Lane, Offload
 from asm_desktop.review.ledger import Ledger
 from asm_desktop.review.notices import Changed
-from asm_desktop.review.queue import MOST_AT_ONCE, Queue
+from asm_desktop.review.queue import Queue
+from asm_desktop.review.shelf import MOST_AT_ONCE
 from asm_desktop.review.state.snapshot import Snapshot
 
 _LANES: tuple[Lane, ...] = ("suggestions", "parsing", "model")
@@ -42,7 +43,7 @@ class Background:
         self._news: News | None = None
         self._parse_batch = self._match_batch = 1
         size, doubts = self._project.setting("checkpoint", (0, {}), tuple[int, dict[int, Doubt]])
-        queue.take_doubts(doubts)
+        queue.shelf.take_doubts(doubts)
         # After an orderly close, the stored suggestions are right for the log as it is now.
         self._opening: Snapshot | None = ledger.snapshot()
         if size != ledger.log.size:
@@ -76,6 +77,12 @@ class Background:
         return Step("Refreshing the ranking model") if "model" in self._running else None
 
     @property
+    def loaded_engine(self) -> Engine:
+        if self.engine is None:
+            raise UserError("The patterns are still being loaded; try again in a moment.")
+        return self.engine
+
+    @property
     def is_loaded(self) -> bool:
         """Whether `engine` knows the present set-up."""
         return self._loaded == self._backlog.epoch
@@ -106,7 +113,9 @@ class Background:
     def checkpoint(self) -> None:
         if self.has_learned and not self._backlog.has_unparsed_decisions:
             with suppress(UserError):  # without it, the next opening only has more to do
-                self._project.set_setting("checkpoint", (self._ledger.log.size, self._queue.doubts))
+                self._project.set_setting(
+                    "checkpoint", (self._ledger.log.size, self._queue.shelf.doubts)
+                )
 
     def _follow(self, entry: Entry, subjects: set[str]) -> None:
         self._news, self._wanted = News(entry, self._queue.cut), None
@@ -114,7 +123,7 @@ class Background:
         self._touched |= dict.fromkeys(documents)
         self._backlog.review(documents)
         for document in documents[:MOST_AT_ONCE]:
-            self._news.note(*self._queue.catch_up(document))
+            self._news.note(*self._queue.shelf.catch_up(document))
         if SETUP in subjects:
             unused = self._backlog.model
             self._new_epoch(Milestone())
@@ -201,7 +210,7 @@ class Background:
         self._backlog.matched(dict.fromkeys(update.outdated, ""))
         changed = self._take_drafts(update.drafts, news)
         doubts = update.engine.lessons.doubts
-        for document, before, after in self._queue.take_doubts(doubts, not self._touched):
+        for document, before, after in self._queue.shelf.take_doubts(doubts, not self._touched):
             changed.append(document)
             if news:
                 news.note(before, after)
@@ -212,7 +221,9 @@ class Background:
     def _take_drafts(self, drafts: Sequence[Draft], news: News | None) -> list[str]:
         for draft in drafts:
             self._ledger.take_sheet(draft.document, draft.sheet)
-            before, after = self._queue.take_listing(draft.document, draft.listing)
+            before, after = self._queue.shelf.take_listing(
+                draft.document, draft.listing, self._queue.cut
+            )
             if news:
                 news.note(before, after)
         self._backlog.matched({draft.document: draft.stamp for draft in drafts})

@@ -8,12 +8,12 @@ from asm_desktop.annotations.document import Span
 from asm_desktop.annotations.schema import Role
 from asm_desktop.annotations.trees import EventTree, Filler
 from asm_desktop.review.background import Background
-from asm_desktop.review.items import Item, Status, wording
+from asm_desktop.review.items import SUGGESTED, Item, Status, wording
 from asm_desktop.review.ledger import Ledger
 from asm_desktop.review.queue import Query, Queue
 from asm_desktop.syntax.words import stem
 
-_OPEN = frozenset({Status.UNDECIDED, Status.WITHDRAWN})
+_SUGGESTED = frozenset(SUGGESTED)
 
 
 class Argument(NamedTuple):
@@ -30,7 +30,7 @@ class Choices:
         """By what is suggested on these words, then by what they have triggered before."""
         opened, engine = self._ledger.opened(document), self._background.engine
         suggested: Counter[str] = Counter()
-        for item in self._queue.items(Query(document, _OPEN, below_cut=True)):
+        for item in self._queue.items(Query(document, _SUGGESTED, below_cut=True)):
             if trigger.overlaps(Span(item.offset, item.offset + len(item.trigger))):
                 suggested[item.type] = max(suggested[item.type], round(100 * item.confidence))
         words = {stem(word) for word in trigger.of(opened.work.text).lower().split()}
@@ -64,7 +64,7 @@ class Choices:
         items = self._queue.items(Query(document, frozenset(Status), below_cut=True))
         chances: dict[str, float] = {}
         for item in (each for each in items if each.offset == event.trigger.start):
-            for filler in self._ledger.event(item).fillers if item.status in _OPEN else ():
+            for filler in self._ledger.event(item).fillers if item.status in _SUGGESTED else ():
                 if filler.role == role:
                     key = filler.target_key
                     chances[key] = max(chances.get(key, 0.0), item.confidence)
@@ -97,7 +97,9 @@ class Choices:
 
     def runners_up(self, item: Item) -> list[Item]:
         """The engine's other readings of the same trigger, whatever the cut."""
-        others = self._queue.items(Query(item.document, _OPEN, order="confident", below_cut=True))
+        others = self._queue.items(
+            Query(item.document, _SUGGESTED, order="confident", below_cut=True)
+        )
         own = self._ledger.event(item).key
         return [
             each
@@ -109,7 +111,7 @@ class Choices:
     def doubtful(self, document: str) -> list[Item]:
         """What the queue leaves out, sentence by sentence and the likeliest first."""
         listed = {each.key for each in self._queue.items(Query(document))}
-        others = self._queue.items(Query(document, _OPEN, order="confident", below_cut=True))
+        others = self._queue.items(Query(document, _SUGGESTED, order="confident", below_cut=True))
         return sorted((e for e in others if e.key not in listed), key=lambda each: each.sentence)
 
     def _fillers(self, document: str, event: EventTree, role: str) -> Iterator[Filler]:

@@ -9,8 +9,8 @@ from asm_desktop.common.counting import counted
 from asm_desktop.common.progress import Report
 from asm_desktop.formats.writing import write_documents
 from asm_desktop.review.items import Status
+from asm_desktop.review.ledger import opened_in
 from asm_desktop.review.queue import Query, Queue
-from asm_desktop.review.sheets import Sheet
 from asm_desktop.review.state.assembling import assembled
 from asm_desktop.review.state.snapshot import Snapshot
 
@@ -62,13 +62,10 @@ class Exporter:
 
     def _documents(self) -> Iterator[Document]:
         for id in self._ids:
-            work = self._snapshot.dossier(id).work()
-            undecided = None
+            opened = opened_in(self._snapshot, id)
+            work, undecided = opened.work, None
             if self._include_undecided:
-                sheet = self._snapshot.project.cached("suggestions", id, Sheet) or Sheet()
-                offered = {offer.item.key: offer.event for offer in sheet.offers}
-                offered |= {key: judged.event for key, judged in work.events.items()}
-                keys = self._undecided.get(id, ())
+                offered, keys = opened.events, self._undecided.get(id, ())
                 undecided = [work.current(offered[key]) for key in keys if key in offered]
             document = assembled(work, undecided)
             self._events += len(document.events)

@@ -85,7 +85,7 @@ class Files:
         def take_stored() -> None:
             self._ledger.forget(importer.listings)
             for document, listing in importer.listings.items():
-                self._queue.take_listing(document, listing)
+                self._queue.shelf.take_listing(document, listing, self._queue.cut)
             self._background.take_documents(importer.listings)
             self._ledger.notify(Changed(frozenset(importer.listings), setup=True))
 

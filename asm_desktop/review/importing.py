@@ -10,6 +10,7 @@ from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.linking import event_trees
 from asm_desktop.common.counting import counted
 from asm_desktop.common.progress import Report, Step
+from asm_desktop.extraction.census import census_of
 from asm_desktop.formats.problems import Problem
 from asm_desktop.project.changes import Proposal
 from asm_desktop.project.store import Source, packed
@@ -30,10 +31,6 @@ class Imported(NamedTuple):
     def summary(self) -> str:
         return f"{self.read} {self.stored}"
 
-    @property
-    def failed(self) -> bool:
-        return any(problem.failed for problem in self.problems)
-
 
 class Importer:
     """What it has stored so far stays in the project, even if it is cancelled."""
@@ -51,7 +48,7 @@ class Importer:
         return f"Added {counted(len(self.listings), 'document')} to the project.{known}"
 
     def store(self, documents: Sequence[Document], report: Report) -> None:
-        annotated = {document.corpus for document in documents if document.entities}
+        annotated = census_of(documents).annotated_corpora
         taken = set(self._project.document_ids())
         batch: dict[tuple[str, str], Source] = {}
         for done, document in enumerate(documents):

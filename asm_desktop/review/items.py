@@ -18,6 +18,9 @@ class Status(StrEnum):
     CONFLICT = "conflict"  # curators disagree
 
 
+SUGGESTED = (Status.UNDECIDED, Status.WITHDRAWN)  # nobody has a verdict on these
+
+
 class Item(Struct, frozen=True, array_like=True, gc=False):
     """One event in one document. `(document, key)` names it for as long as it is not edited."""
 

@@ -62,9 +62,7 @@ class Learning:
 
     def trial_job(self, documents: Sequence[str], recipe: Recipe) -> Job[Run]:
         """Learn from these documents, and score it beside the present patterns."""
-        snapshot, engine = self._ledger.snapshot(), self._background.engine
-        if engine is None:
-            raise UserError("The patterns are still being loaded; try again in a moment.")
+        snapshot, engine = self._ledger.snapshot(), self._background.loaded_engine
         if not documents:
             raise UserError("Import annotated documents, or mark some complete, to learn from.")
 
@@ -94,8 +92,9 @@ def _tried(
     fits = _fits(documents, settings)
     seen = [replace(d, entities=tuple(map(settings.mapped, d.entities))) for d in documents]
     documents, schema = (seen, settings.schema) if fits else (documents, infer_schema(documents))
-    annotated = list(Parser(chosen_models(settings.parser)).parse(documents, report))
-    trial = run_trial(current, annotated, schema, recipe, report)
+    parser = Parser(chosen_models(settings.parser))
+    annotated = list(parser.parse(documents, report))
+    trial = run_trial(current, annotated, schema, recipe, report, parser)
     notes = trial.notes
     if not fits:
         notes += ("The annotations don't fit the project's schema, so applying replaces it.",)

@@ -1,4 +1,4 @@
-"""The one way in which a project changes: a row goes into the log, then everyone is told."""
+"""The one way in which a decision is made: a row goes into the log, then everyone is told."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -37,6 +37,11 @@ class Opened:
     @cached_property
     def offered(self) -> dict[str, EventTree]:
         return {offer.item.key: offer.event for offer in self.sheet.offers}
+
+    @property
+    def events(self) -> dict[str, EventTree]:
+        """By key, whatever their status."""
+        return self.offered | {key: judged.event for key, judged in self.work.events.items()}
 
     def event(self, item: Item) -> EventTree:
         if item.key in self.work.events:

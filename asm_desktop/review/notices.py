@@ -28,8 +28,7 @@ class Changed(Struct, frozen=True):
 class Learned(Struct, frozen=True):
     """What the latest decisions did to the patterns and to the suggestions above the cut."""
 
-    entry: str  # the last row that it accounts for
-    line: str  # whole, beginning with that row's own line
+    line: str  # whole, beginning with the last decision's own line
     came: tuple[Item, ...] = ()
     went: tuple[Item, ...] = ()
     patterns: tuple[int, ...] = ()

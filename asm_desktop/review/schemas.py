@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from asm_desktop.annotations.trees import EventTree
 from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report, tracked
-from asm_desktop.project.changes import SchemaEdit
+from asm_desktop.project.changes import Mark, SchemaEdit
 from asm_desktop.project.log import Row
 from asm_desktop.review.background import Background
 from asm_desktop.review.feedback.engine import retyped
@@ -20,6 +20,7 @@ from asm_desktop.review.jobs import Job, Offload
 from asm_desktop.review.ledger import Ledger
 from asm_desktop.review.notices import Outcome
 from asm_desktop.review.queue import Queue
+from asm_desktop.review.state.rewriting import rewritten
 from asm_desktop.review.state.settings import Settings
 from asm_desktop.review.state.work import Work
 
@@ -111,7 +112,22 @@ class Schemas:
         pairs = (*edit.event_types, *edit.entity_types)
         done = [f"{old} renamed to {new}" if new else f"{old} removed" for old, new in pairs]
         line = f"Schema changed: {', '.join(done)}." if done else "Schema changed."
-        return self._ledger.record(line, [edit])
+        return self._ledger.record(line, [edit, *self._carried_marks(dict(edit.event_types))])
+
+    def _carried_marks(self, names: Mapping[str, str]) -> Iterator[Mark]:
+        """An event's key holds its type. Judged events take their marks along by themselves."""
+
+        def renamed(event: EventTree) -> EventTree:
+            return replace(event, type=names.get(event.type, event.type))
+
+        for document, rows in self._ledger.log.rows.items() if names else ():
+            marks = [row.change for row in rows if isinstance(row.change, Mark)]
+            opened = self._ledger.opened(document) if marks else None
+            for mark in marks:
+                if opened and mark.key in opened.offered and mark.key not in opened.work.events:
+                    event = renamed(rewritten(opened.offered[mark.key], event=renamed))
+                    if event.key != mark.key:
+                        yield replace(mark, key=event.key)
 
 
 def _effects(work: Work, row: Row, before: Settings, after: Settings) -> dict[str, int]:

@@ -11,7 +11,7 @@ from asm_desktop.annotations.schema import Schema, spoken
 from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report
-from asm_desktop.extraction.entities.names import read_name_list
+from asm_desktop.extraction.entities.name_files import read_name_list
 from asm_desktop.extraction.pipeline import parser_mismatch
 from asm_desktop.extraction.preparing import unmapped_warning
 from asm_desktop.patterns.files import load_patterns, save_patterns
@@ -129,9 +129,7 @@ class Setup:
         return Job("files", "Loading patterns", work, finish)
 
     def save_patterns_job(self, path: Path) -> Job[None]:
-        engine = self._background.engine
-        if engine is None:
-            raise UserError("The patterns are still being loaded; try again in a moment.")
+        engine = self._background.loaded_engine
         return Job(
             "files", "Saving patterns", lambda *_: save_patterns(engine.pattern_set, path), _nothing
         )

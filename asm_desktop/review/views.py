@@ -11,7 +11,6 @@ from asm_desktop.review.items import Item, Status
 from asm_desktop.review.jobs import Job
 from asm_desktop.review.ledger import Ledger, Opened
 from asm_desktop.review.state.assembling import with_current_entities
-from asm_desktop.syntax.graph import SentenceGraph
 
 
 class DocumentView(NamedTuple):
@@ -37,7 +36,7 @@ class Views:
                     with_current_entities(work),
                     sentences.spans if sentences else (),
                     frozenset(work.mentions.unconfirmed),
-                    opened.offered | {key: judged.event for key, judged in work.events.items()},
+                    opened.events,
                     {key: text for key, text in work.marks["note"].items() if text},
                 ),
             )
@@ -45,14 +44,6 @@ class Views:
 
     def event(self, item: Item) -> EventTree:
         return self._ledger.event(item)
-
-    def graph(self, document: str, sentence: int) -> SentenceGraph | None:
-        sentences = self._ledger.opened(document).sentences
-        return sentences.graph(sentence) if sentences and sentence < len(sentences.spans) else None
-
-    def explain(self, item: Item) -> Explanation:
-        """It ranks the sentence again, which can take as long as a frame or two."""
-        return self.explanation_job(item).run()
 
     def explanation_job(self, item: Item) -> Job[Explanation]:
         """It may run beside any other job, and needs no other process."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+FIGURES = {"precision": "Precision", "recall": "Recall", "f1": "F"}  # of a row, with their titles
+
 
 class Row(Struct, frozen=True):
     """Four counts and, as percentages, the ratios between them."""

@@ -10,7 +10,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
 
-from asm_desktop.annotations.document import Argument, Document, Entity, Event, Span
+from asm_desktop.annotations.document import (
+    Argument,
+    Document,
+    Entity,
+    Event,
+    Span,
+    first_equivalents,
+)
 from asm_desktop.annotations.linking import split_role
 from asm_desktop.scoring.counts import Judgement, Row
 from asm_desktop.scoring.spans import Extender, given_counterparts
@@ -35,7 +42,7 @@ class _Core:
 def judge_genia(gold: Document, answer: Document, types: Collection[str]) -> Judgement:
     if not gold.text or not gold.given_entities:
         return Judgement()
-    first = {member: group[0] for group in gold.equivalences for member in group}
+    first = first_equivalents(gold.equivalences)
     gold_ids = {entity.id: entity.id for entity in gold.given_entities}
     answer_ids = {id: entity.id for id, entity in given_counterparts(gold, answer).items()}
     wanted = _cores(gold, gold_ids, first, lambda event: event.arguments)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from asm_desktop.syntax.labels import SUBJECTS, common_label
 from asm_desktop.syntax.parse import ROOT, Sentence
 
-_NO_EDGE = {"punct", "cc", "preconj", "case", "fixed"}
+NO_EDGE = {"punct", "cc", "preconj", "case", "fixed"}
 _PREPOSITION_OBJECTS = {"pobj", "pcomp"}
 
 
@@ -42,7 +42,7 @@ class Tree:
     def with_prepositions_collapsed(self) -> Iterator[Edge]:
         for node, head in enumerate(self.heads):
             label = self.labels[node]
-            if head == ROOT or label in _NO_EDGE or self._is_preposition(node):
+            if head == ROOT or label in NO_EDGE or self._is_preposition(node):
                 continue
             if self._is_preposition(head):
                 governor, words = self._attachment(head)

@@ -46,6 +46,10 @@ class SentenceGraph:
         """The node of each given entity, by its id."""
         return {each.id: at for at, node in enumerate(self.nodes) for each in node.entities}
 
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        return tuple(entity for node in self.nodes for entity in node.entities)
+
     def nodes_in(self, span: Span) -> list[int]:
         """The nodes that a span touches, its head first. Empty outside this sentence."""
         return _by_rank(self.nodes, self.linked, span)
@@ -57,6 +61,10 @@ class SentenceGraph:
         for edge in self.edges:
             graph.add_edge(edge.governor, edge.dependent, key=edge)
         return graph
+
+
+def sentence_graph(text: str, sentence: Sentence, entities: Sequence[Entity]) -> SentenceGraph:
+    return sentence_graphs(Document("", text, tuple(entities)), Parse("", (sentence,)))[0]
 
 
 def sentence_graphs(document: Document, parse: Parse) -> list[SentenceGraph]:

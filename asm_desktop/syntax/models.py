@@ -23,13 +23,22 @@ class ParserModels:
 
     @cached_property
     def identity(self) -> str:
-        """What a pattern set records and parses are cached under. It follows the models' bytes."""
+        """What a pattern set records: a package's name, or else a digest of the models."""
         if self.package:
             return f"stanza-{self.package}"
         digest = hashlib.blake2b(digest_size=4)
         for processor in PROCESSORS:
             digest.update((self.folder / f"{processor}.pt").read_bytes())
         return f"{COMPACT}-{digest.hexdigest()}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """What results are cached under, since two folders may hold a package of the same name."""
+        if not self.package:
+            return self.identity
+        files = ((path, path.stat()) for path in sorted(self.folder.resolve().glob("en/*/*.pt")))
+        about = ascii([(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in files])
+        return f"{self.identity}-{hashlib.blake2b(about.encode(), digest_size=8).hexdigest()}"
 
     def pipeline_options(self, processors: Sequence[str]) -> dict[str, object]:
         options: dict[str, object] = {

@@ -38,7 +38,7 @@ class Parser:
         report(Step("Parsing", done, total))
 
     def _parsed(self, batch: list[Document], entities_only: bool) -> list[Parse]:
-        keys = [parse_key(self.models.identity, document) for document in batch]
+        keys = [parse_key(self.models.fingerprint, document) for document in batch]
         parses = load_parses(keys)
         due = {
             key: document

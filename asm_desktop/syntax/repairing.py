@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from asm_desktop.common.errors import UserError
+from asm_desktop.syntax.collapsing import NO_EDGE
 from asm_desktop.syntax.parse import ROOT, Parse, Sentence, Token
 
 _LINK = "dep"
 # The labels under which a word gets no edge of its own, and those that fold its head into an edge.
-_SILENT = ("punct", "cc", "preconj", "case", "fixed", "mark")
+_SILENT = {*NO_EDGE, "mark"}
 _FOLDING = {"pobj": "dobj", "pcomp": "xcomp"}
 
 

@@ -1,5 +1,6 @@
 """The window: the welcome screen or one open project, under menus made from the action table."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from asm_desktop.ui.actions.commands import Commands
 from asm_desktop.ui.actions.help import show_about, show_palette, show_shortcuts
 from asm_desktop.ui.files.projects import Projects
 from asm_desktop.ui.look.appearance import Appearance
+from asm_desktop.ui.look.dialogs import ask
 from asm_desktop.ui.preferences import Preferences
 from asm_desktop.ui.tasks.precedence import take_precedence
 from asm_desktop.ui.tasks.runner import TaskRunner
@@ -53,7 +55,7 @@ class MainWindow(QMainWindow):
                 "theme_dark": partial(appearance.choose_theme, "dark"),
             },
         )
-        self.commands.bind(self, {"close": self.close_project}, lambda: self.workspace)
+        self.commands.bind(self, {"close": self._close_unless_busy}, lambda: self.workspace)
         if not self.restoreGeometry(self.preferences.geometry):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.close_project()
@@ -96,7 +98,29 @@ class MainWindow(QMainWindow):
         urls = event.mimeData().urls()
         self.projects.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
+    def _close_unless_busy(self) -> None:
+        if self._may_close(self.close_project):
+            self.close_project()
+
+    def _may_close(self, close: Callable[[], object]) -> bool:
+        """If not, the user is asked, and `close` is called once they agree."""
+        if not (self.workspace and self.workspace.desk.jobs.turn_is_taken):
+            return True
+
+        def agreed() -> None:
+            self.close_project()
+            close()
+
+        message = (
+            "An import, an export or a decision on many events hasn't finished, and would stop."
+        )
+        ask(self, "Close anyway?", message, "Stop it and close", agreed, cautious=True)
+        return False
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close(self.close):
+            event.ignore()
+            return
         self.preferences.geometry = self.saveGeometry()
         self.runner.close()
         self.close_project()

@@ -50,6 +50,13 @@ class Place(QObject):
         self._list(keep_current=False)
         self._take(self.item if self.row is not None and not reordered else _first(self.items))
 
+    @property
+    def is_filtered(self) -> bool:
+        return self.filters != Query(order=self.filters.order)
+
+    def clear_filters(self) -> None:
+        self.filter(Query(order=self.filters.order), self.everywhere)
+
     def refresh(self, documents: Set[str], advance: bool = False) -> None:
         """Catch up with changes in these documents. Only `advance` leaves the current event."""
         if not self.document:

@@ -16,7 +16,7 @@ class StatusLine(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self._learned = Learned("", "")
+        self._learned = Learned("")
         self.line = Line()
         self.line.setAccessibleName("What was learned")
         self._show = KeyButton.of(desk.commands, "learned", "Show", "link")
@@ -34,7 +34,7 @@ class StatusLine(QWidget):
         self._resume.hide()
         desk.bind({"learned": lambda: show_changes(desk, self._learned)}, self._has_changes)
         desk.said.connect(self._say)
-        desk.acted.connect(lambda line: self._tell_learned(Learned("", line)))
+        desk.acted.connect(lambda line: self._tell_learned(Learned(line)))
         desk.bind({"stop": self.progress.cancel}, self.progress.isVisible)
         desk.learned.connect(self._tell_learned)
         desk.changed.connect(self._count)
@@ -45,7 +45,7 @@ class StatusLine(QWidget):
         return bool(self._learned.came or self._learned.went)
 
     def _say(self, line: str) -> None:
-        self._tell_learned(Learned("", line))
+        self._tell_learned(Learned(line))
         self._undo.hide()
         self._redo.hide()
 

@@ -6,6 +6,7 @@ CORPORA holds the BioNLP Shared Task data as ge11/, ge13/, epi11/ and cg13/.
 """
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -55,13 +56,20 @@ STARTERS = {
 
 def build(name: str, corpora: Path, report: Report) -> PatternSet:
     starter = STARTERS[name]
-    documents = read_documents([corpora / each for each in starter.sources], report).documents
-    scored = read_documents([corpora / starter.scored_on], report).documents
+    documents = _read([corpora / each for each in starter.sources], report)
+    scored = _read([corpora / starter.scored_on], report)
     unseen = without_texts_of(documents, [each for each in scored if each.id.startswith("PMID")])
     print(f"{name}: {len(unseen)} documents, {len(documents) - len(unseen)} left out")
     annotated = list(Parser().parse(unseen, report))
     learned = learn(annotated, shipped_schemas()[starter.schema], METHODS["ranked"], report)
     return replace(learned, name=name, credit=starter.credit)
+
+
+def _read(folders: Sequence[Path], report: Report) -> list[Document]:
+    reading = read_documents(folders, report)
+    if reading.failed or not reading.documents:
+        sys.exit("\n".join(map(str, reading.problems)) or f"{folders[0]} holds no documents")
+    return reading.documents
 
 
 def without_texts_of(documents: Sequence[Document], scored: Sequence[Document]) -> list[Document]:

@@ -28,7 +28,7 @@ PAUSE = 0.12  # seconds between keys
 WELCOME = """
 from PySide6.QtWidgets import QApplication
 from asm_desktop.cli import main, window
-from asm_desktop.ui.system_libraries import check_system_libraries
+from asm_desktop.common.system_libraries import check_system_libraries
 check_system_libraries()
 from asm_desktop.ui.application import MainWindow
 application = QApplication([])

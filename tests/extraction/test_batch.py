@@ -102,9 +102,18 @@ def test_output_imports_as_suggestions_with_confidences_and_explanations(
         assert sorted(f"{item.confidence:.2f}" for item in items) == sorted(
             expected[0].confidences.values()
         )
-        assert all(session.views.explain(item).matches for item in items)
+        assert all(session.views.explanation_job(item).run().matches for item in items)
 
 
 def test_the_api_loads_neither_qt_nor_torch():
     script = "import sys, asm_desktop.api; print({'PySide6', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_fault_that_an_unfinished_pass_never_reached_is_told_once_later(tmp_path):
+    (tmp_path / "a.txt").write_text("IL-4 binds.")
+    (tmp_path / "b.xml").write_text("<collection><document>")
+    problems = []
+    documents = api.stream(tmp_path / "a.txt", tmp_path / "b.xml", on_problem=problems.append)
+    next(iter(documents))
+    assert (list(documents), len(problems)) == (list(documents), 1)

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import tarfile
@@ -130,3 +131,9 @@ def test_a_twin_that_says_more_is_not_lost(tmp_path):
     write_documents([read_one(tmp_path, STANDOFF)], tmp_path / "doc.xml", "bioc-xml")
     (tmp_path / "doc.a2").unlink()
     assert [len(each.events) for each in read_documents([tmp_path]).documents] == [0, 2]
+
+
+@pytest.mark.parametrize("level", [1, 9])
+def test_bzip2_of_any_level_is_unpacked(tmp_path, level):
+    (path := tmp_path / "a.txt.bz2").write_bytes(bz2.compress(b"IL-4 binds.", level))
+    assert [each.text for each in read_documents([path]).documents] == ["IL-4 binds."]

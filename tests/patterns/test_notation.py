@@ -6,7 +6,7 @@ from asm_desktop.patterns.files import decode_patterns, encode_patterns, load_pa
 from asm_desktop.patterns.isomorphism import shape
 from asm_desktop.patterns.merging import with_fixed
 from asm_desktop.patterns.notation import NotationError, read_pattern, write_pattern
-from asm_desktop.patterns.pattern import SWITCHED_OFF
+from asm_desktop.patterns.pattern import RULE, SWITCHED_OFF
 from tests.review.desk import expression_in, expression_of, starting_patterns
 from tests.written import written
 
@@ -82,3 +82,16 @@ def test_a_new_set_keeps_what_was_pinned_or_switched_off():
     kept = with_fixed(learned, earlier).by_id
     assert (kept[7].retired, kept[8].retired) == (SWITCHED_OFF, "")
     assert kept[9] == replace(first, id=9, pinned=True, threshold=1.0)
+
+
+def test_a_rule_joins_a_new_set_beside_the_pattern_of_its_shape():
+    rule = replace(FIRST, id=99, origin=RULE, pinned=True)
+    kept = with_fixed(PATTERNS, PATTERNS.with_patterns([rule]))
+    assert (kept.by_id[FIRST.id], kept.patterns[-1].origin) == (FIRST, RULE)
+
+
+def test_a_pinned_ranked_pattern_is_no_looser_than_its_neighbours_in_a_plain_set():
+    ranked = starting_patterns(ranked=True)
+    pinned = replace(ranked.patterns[0], pinned=True, threshold=20.0)
+    [kept] = [p for p in with_fixed(PATTERNS, ranked.with_patterns([pinned])).patterns if p.pinned]
+    assert kept.threshold == PATTERNS.style.threshold_of(PATTERNS.schema.types[kept.type]) < 20

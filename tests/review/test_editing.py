@@ -83,7 +83,7 @@ def test_an_argument_may_lie_in_another_sentence(desk):
     ]
     event = replace(draft, fillers=(offered[0].filler, offered[2].filler))
     item = desk.settle(desk.session.events.add("a", event)).item
-    assert "another sentence" in desk.session.views.explain(item).text
+    assert "another sentence" in desk.session.views.explanation_job(item).run().text
     assert list(event_trees(desk.export()[1]["a"]).values()) == [event]
 
 
@@ -140,7 +140,7 @@ def test_an_imported_event_that_breaks_the_schema_is_flagged_and_keeps_its_id_wh
     )
     desk.load(replace(document, notes=(Note("#1", "E1", "Check this"),)))
     [item] = desk.session.queue.items(Query(flagged=True))
-    assert "takes no Cause" in desk.session.views.explain(item).text
+    assert "takes no Cause" in desk.session.views.explanation_job(item).run().text
     desk.settle(desk.session.events.correct(item, replace(inner, fillers=(theme,))))
     assert not desk.session.queue.items(Query(flagged=True))
     back = desk.export("brat")[1]["a"]

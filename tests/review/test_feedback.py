@@ -34,7 +34,7 @@ def test_an_accepted_approximate_match_adds_its_own_pattern(either_desk):
     [taught] = desk.news[-1].patterns
     assert desk.news[-1].line.startswith(f"Accepted. Pattern {taught} learned")
     assert (desk.item("b").patterns, desk.item("b").distances) == ((taught,), (0,))
-    assert "Taught by 1 event" in desk.session.views.explain(desk.item("b")).text
+    assert "Taught by 1 event" in desk.session.views.explanation_job(desk.item("b")).run().text
 
 
 def test_an_accepted_exact_match_adds_none(either_desk):
@@ -73,7 +73,7 @@ def test_rejecting_an_approximate_match_tightens_its_pattern(either_desk):
 def test_a_withdrawn_suggestion_can_still_be_explained_and_accepted(either_desk):
     desk = either_desk.add(a=expression_in("CD4"), b=expression_in("CD8"))
     desk.reject("a")
-    assert desk.session.views.explain(desk.item("b")).matches
+    assert desk.session.views.explanation_job(desk.item("b")).run().matches
     desk.accept("b")
     assert (desk.status("a"), desk.status("b")) == (Status.REJECTED, Status.ACCEPTED)
 
@@ -187,7 +187,7 @@ def test_the_model_is_trained_on_the_rows_up_to_a_fixed_step(new_desk, monkeypat
 
 def test_an_explanation_names_the_distance_its_cause_and_the_record(desk):
     desk.add(a=expression_in("CD4"))
-    [story] = desk.session.views.explain(desk.item("a")).matches
+    [story] = desk.session.views.explanation_job(desk.item("a")).run().matches
     assert story.distance == "Distance 10.0 of 12 allowed (kinds of link 10.0)"
     assert story.differences == ("“expression” to “CD4” is “in” where the pattern has “of”",)
     assert story.record == "Learned from 1 event; right 1 time in 1."
@@ -198,7 +198,7 @@ def test_decided_events_are_explained_too(either_desk):
     desk.settle(desk.session.decisions.accept(desk.items("a", INDUCTION)[:1]))
     desk.reject("b")
     for item in desk.items(status=Status.ACCEPTED) + desk.items(status=Status.REJECTED):
-        explanation = desk.session.views.explain(item)
+        explanation = desk.session.views.explanation_job(item).run()
         assert {story.match.pattern.type for story in explanation.matches} == {item.type}
     assert "In this project, right 1 time in 2." in explanation.text
     assert item.type == EXPRESSION
@@ -208,7 +208,7 @@ def test_a_search_cut_short_is_told(desk, monkeypatch):
     monkeypatch.setattr("asm_desktop.matching.candidates.MAX_CANDIDATES", 1)
     desk.add(a=induces("IL-4", "CD23"))
     assert "1 sentence was too dense to search in full, the first in a." in desk.session.warnings()
-    assert "too dense" in desk.session.views.explain(desk.items("a")[0]).text
+    assert "too dense" in desk.session.views.explanation_job(desk.items("a")[0]).run().text
 
 
 def test_a_tightening_lasts_until_the_model_has_learned_from_its_rejection(new_desk, monkeypatch):

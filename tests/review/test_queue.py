@@ -78,7 +78,7 @@ def test_progress_counts_events_per_hour_without_the_breaks(desk, monkeypatch):
     for item, time in zip(desk.items(), times, strict=False):
         monkeypatch.setattr(log, "now", lambda time=time: f"2026-01-05T{time}+00:00")
         desk.session.decisions.accept([item])
-    assert desk.session.queue.progress() == (7, 8, 0, 1, 360)
+    assert desk.session.queue.progress() == (7, 8, 360)
 
 
 @pytest.mark.parametrize("by_job", [False, True])

@@ -147,7 +147,7 @@ def test_the_taught_pattern_set_extracts_what_the_queue_shows(desk):
     desk.session.decisions.reject(desk.items("b")[:1])
     play(desk, "add", 0)
     desk.settle()
-    graphs = [desk.session.views.graph("d", at) for at in range(3)]
+    graphs = [desk.session._ledger.opened("d").sentences.graph(at) for at in range(3)]
     findings = Extractor(desk.session.setup.pattern_set).suggest(graphs)
     keys = [each.event.key for found in findings for each in found.suggestions]
     assert keys == [item.key for item in desk.items("d", status=Status.UNDECIDED)]

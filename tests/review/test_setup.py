@@ -160,3 +160,10 @@ def test_a_learning_run_is_applied_undone_and_restored(desk, parser, monkeypatch
     assert [p.type for p in load_patterns(tmp_path / "mine.patterns.json").patterns] == [
         "Localization"
     ]
+
+
+def test_renaming_a_type_carries_the_marks_on_its_undecided_events(desk):
+    desk.add(a=expression_of("CD4"))
+    desk.settle(desk.session.decisions.flag(desk.item("a")))
+    desk.settle(desk.session.schemas.apply(renaming(GENIA, {EXPRESSION: "Expression"})))
+    assert [(item.type, item.flagged) for item in desk.items("a")] == [("Expression", True)]

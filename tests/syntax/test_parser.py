@@ -129,3 +129,15 @@ def test_a_stretch_without_entities_is_parsed_later_to_the_same_result():
     [(_, finished)] = Parser().parse([text])
     [afresh] = StanzaParser(find_models(), None).parse([text], [None], entities_only=False)
     assert (partial.sentences, finished) == (afresh.sentences[1:2], afresh)
+
+
+def test_two_folders_of_one_package_share_no_cached_parses(tmp_path):
+    for name in "ab":
+        (tmp_path / name / "en" / "pos").mkdir(parents=True)
+        (tmp_path / name / "en" / "pos" / "model.pt").write_text(name)
+        (tmp_path / name / "resources.json").write_text("{}")
+    first, second = (find_models(f"genia@{tmp_path / name}") for name in "ab")
+    assert (first.identity == second.identity, first.fingerprint == second.fingerprint) == (
+        True,
+        False,
+    )

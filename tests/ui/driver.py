@@ -101,6 +101,7 @@ class Curator:
 
     def leave(self):
         if self.window is not None:
+            self.window.close_project()
             self.window.close()
             self.window.deleteLater()
             self.window = None

@@ -1,9 +1,11 @@
 from itertools import combinations
 
 import pytest
+from PySide6.QtWidgets import QMainWindow
 
 from asm_desktop.extraction.extractor import Extractor
 from asm_desktop.matching.comparison import compare
+from asm_desktop.ui.actions.commands import Commands
 from asm_desktop.ui.graphs.comparison import GraphComparison
 from asm_desktop.ui.graphs.diagram import Diagram, DiagramEdge, DiagramNode
 from asm_desktop.ui.graphs.match_diagrams import Compared, Pairing
@@ -24,14 +26,15 @@ def graphs(qtbot):
     (suggestion,) = Extractor(patterns).suggest([sentence.graph])[0].suggestions
     match = suggestion.matches[0]
     pairs = compare(match, sentence.graph, patterns.style.rules)
-    made = GraphComparison()
+    qtbot.addWidget(window := QMainWindow())
+    made = GraphComparison(Commands(window))
     qtbot.addWidget(made)
     made.resize(900, 400)
     made.show()
     made.show_pairing(
         Pairing(sentence.document.text, sentence.graph, suggestion.event, (Compared(match, pairs),))
     )
-    return made
+    yield made  # the window holds its actions meanwhile
 
 
 def tones(view):
@@ -46,7 +49,7 @@ def test_matched_nodes_share_a_colour_and_differing_edges_are_marked(graphs):
 
 
 def test_the_whole_parse_comes_on_request(graphs):
-    graphs.show_whole_parse(True)
+    graphs.switch_extent()
     assert set(tones(graphs.sentence)) == {"We", "saw", "the", "expression", "CD23"}
 
 

@@ -1,7 +1,10 @@
+import threading
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from asm_desktop.review.items import Status
+from asm_desktop.review.jobs import Job
 from asm_desktop.review.queue import Query
 from asm_desktop.ui.reviewing import deciding
 
@@ -181,3 +184,18 @@ def test_deciding_adds_no_widgets(curator):
     curator.press(*"AAJS" * 6)
     curator.settle()
     assert len(curator.window.findChildren(QWidget)) == count
+
+
+def test_closing_asks_first_while_a_decision_on_many_events_is_unfinished(curator):
+    go_on = threading.Event()
+    job = Job("files", "Deciding", lambda *_: go_on.wait(), lambda _: None)
+    curator.desk.jobs.run_in_turn(lambda: job, lambda _: None)
+    try:
+        curator.press("Ctrl+W")
+        assert "Close anyway?" in curator.words()
+        curator.press("Esc")
+        assert not curator.window.close()
+    finally:
+        go_on.set()
+    curator.click("Stop it and close")
+    assert (curator.window.workspace, curator.window.isVisible()) == (None, False)

@@ -7,7 +7,7 @@ from asm_desktop.extraction.diagnosis.survey import Survey, Surveyed
 from asm_desktop.extraction.extractor import Extractor
 from asm_desktop.matching.kernel import TOLERANCE
 from asm_desktop.matching.matcher import Encoded
-from asm_desktop.patterns.pattern import RULE, Pattern
+from asm_desktop.patterns.pattern import RULE, TAUGHT, Pattern
 
 
 class Effect:
@@ -25,7 +25,7 @@ class Effect:
             # It only gains alternatives, which are as good as patterns of their own.
             versions, old = [each for each in has if each not in had], None
         self._old = old
-        self._forceful = any(each.origin in (RULE, "decision") for each in versions)
+        self._forceful = any(each.origin in (RULE, TAUGHT) for each in versions)
         self._retuned = len(versions) == 2 and len(set(map(_but_threshold, versions))) == 1
         least = min((each.threshold for each in versions), default=0.0)
         self._floor = least + TOLERANCE if self._retuned else -1.0
@@ -34,7 +34,7 @@ class Effect:
             for each in versions
             if each.threshold > self._floor
         ]
-        is_ranked = after.pattern_set.style.shapes == "paths"
+        is_ranked = after.pattern_set.style.is_ranked
         self._bearing = before.bearing
         # Ranking a sentence costs far more than trying all the patterns of one trigger.
         shared = [key for key in keys - flipped if before.proposer.knows(key)]

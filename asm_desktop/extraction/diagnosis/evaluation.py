@@ -1,14 +1,13 @@
 """The official scores of a survey's complete documents, and every error with its cause."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from asm_desktop.annotations.document import Document, Span
+from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.linking import event_trees, with_events
-from asm_desktop.annotations.trees import EventTree
 from asm_desktop.common.progress import Report, silent, tracked
 from asm_desktop.extraction.diagnosis.causes import Cause, Diagnosis
+from asm_desktop.extraction.diagnosis.lines import Line, line_of
 from asm_desktop.extraction.diagnosis.misses import Inquiry
 from asm_desktop.extraction.diagnosis.mistakes import why_wrong
 from asm_desktop.extraction.diagnosis.reach import Reach
@@ -18,18 +17,6 @@ from asm_desktop.scoring.score import judge, score_documents
 from asm_desktop.scoring.tasks import task_of
 
 _CURVE = (0.0, 0.08, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.93)
-
-
-class Line(NamedTuple):
-    """An event or a match in its sentence, for a concordance."""
-
-    document: str
-    event: EventTree
-    before: str
-    trigger: str
-    after: str
-    remark: str
-    right: bool | None = None  # None where nobody has said
 
 
 class Error(NamedTuple):
@@ -42,13 +29,6 @@ class Evaluation(NamedTuple):
     curve: dict[float, Row]  # by cut
     errors: list[Error]
     documents: tuple[str, ...]
-
-
-def line_of(sentence: Surveyed, event: EventTree, remark: str, right: bool | None) -> Line:
-    document, whole, trigger = sentence.paper.document, sentence.span, event.trigger
-    parts = Span(whole.start, trigger.start), trigger, Span(trigger.end, whole.end)
-    before, word, after = (re.sub(r"\s+", " ", part.of(document.text)) for part in parts)
-    return Line(document.id, event, before, word, after, remark, right)
 
 
 class Examiner:

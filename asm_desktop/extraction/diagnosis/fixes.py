@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.extraction.diagnosis.causes import Cause, Diagnosis
 from asm_desktop.extraction.diagnosis.misses import Inquiry
 from asm_desktop.patterns.induction import induce
 from asm_desktop.patterns.merging import fresh_numbers
 from asm_desktop.patterns.pattern import RULE, SWITCHED_OFF, Pattern, Source
-from asm_desktop.syntax.graph import SentenceGraph, sentence_graphs
-from asm_desktop.syntax.parse import Parse, Sentence
+from asm_desktop.syntax.graph import SentenceGraph, sentence_graph
+from asm_desktop.syntax.parse import Sentence
 from asm_desktop.syntax.repairing import unfolded
 
 
@@ -98,8 +97,7 @@ def _rules(
 
 
 def _graph(inquiry: Inquiry, sentence: Sentence) -> SentenceGraph:
-    entities = tuple(entity for node in inquiry.graph.nodes for entity in node.entities)
-    return sentence_graphs(Document("", inquiry.likeness.text, entities), Parse("", (sentence,)))[0]
+    return sentence_graph(inquiry.likeness.text, sentence, inquiry.graph.entities)
 
 
 def _shows(inquiry: Inquiry, fix: Fix, event: EventTree) -> bool:

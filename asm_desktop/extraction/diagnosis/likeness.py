@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from itertools import permutations
 
-from asm_desktop.annotations.document import Document
+from asm_desktop.annotations.document import Document, first_equivalents
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.annotations.trees import EventTree, Filler
 from asm_desktop.scoring.spans import Extender
@@ -18,9 +18,7 @@ class Likeness:
     def __init__(self, document: Document) -> None:
         self.text = document.text
         self._extender = Extender(document)
-        self._same: Mapping[str, str] = {
-            member: group[0] for group in document.equivalences for member in group
-        }
+        self._same: Mapping[str, str] = first_equivalents(document.equivalences)
 
     def fits(self, found: EventTree, wanted: EventTree, inner: bool = False) -> bool:
         """Sites don't count, and in a sub-event only the themes do."""

@@ -139,7 +139,8 @@ class Inquiry:
                 return self._out_of_reach(event, [m for m in near if place in _places(m)], [filler])
         if not allowed:
             return self._out_of_reach(event, near, [])
-        diagnosis = self._outranked(event, heads) if self._trace.links else self._dropped(event)
+        is_ranked = self._trace.links is not None
+        diagnosis = self._outranked(event, heads) if is_ranked else self._dropped(event)
         return diagnosis._replace(near=tuple(_one_for_each_place(allowed)))
 
     def _out_of_reach(

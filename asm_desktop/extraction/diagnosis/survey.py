@@ -19,7 +19,7 @@ from asm_desktop.matching.trace import Trace
 from asm_desktop.patterns.criteria import Key
 from asm_desktop.patterns.pattern import Pattern
 from asm_desktop.patterns.pattern_set import PatternSet
-from asm_desktop.syntax.graph import SentenceGraph, sentence_graphs
+from asm_desktop.syntax.graph import SentenceGraph, sentence_graph, sentence_graphs
 from asm_desktop.syntax.parse import Parse, Sentence
 
 Events = Sequence[tuple[EventTree, float]]  # each with its confidence
@@ -73,8 +73,7 @@ class Surveyed:
         return Span(self.tokens[0].start, self.tokens[-1].end)
 
     def graph(self, repaired: Sentence | None = None) -> SentenceGraph:
-        document = Document("", self.paper.document.text, self.entities)
-        return sentence_graphs(document, Parse("", (repaired or self.tokens,)))[0]
+        return sentence_graph(self.paper.document.text, repaired or self.tokens, self.entities)
 
 
 class Survey:
@@ -109,8 +108,7 @@ class Survey:
                 places.pop(id, None)
         self.papers[id] = []
         for number, graph in enumerate(sentence_graphs(paper.document, paper.parse)):
-            entities = tuple(entity for node in graph.nodes for entity in node.entities)
-            self.papers[id].append(Surveyed(paper, number, entities, matcher.encode(graph)))
+            self.papers[id].append(Surveyed(paper, number, graph.entities, matcher.encode(graph)))
             for key in matcher.trigger_keys(graph):
                 self._by_trigger[key].setdefault(id, []).append(number)
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from asm_desktop.annotations.document import Span
 
 _TOKEN = re.compile(r"[^\W_][^\W_\u0300-\u036f]*(?:[\u0300-\u036f\xad]+[^\W_]*)*|\S")
-_GREEK = re.compile("alpha|beta|gamma|delta|epsilon|zeta|theta|kappa", re.IGNORECASE)
+_GREEK = re.compile(
+    "alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|lambda|sigma|omega", re.IGNORECASE
+)
 _PIECE = re.compile(r"[^\W\d_]+|\d+|[^\s-]")
 _LONGEST_SENTENCE = 400
 
@@ -36,7 +38,7 @@ def plain(word: str) -> str:
 def _plain_character(character: str) -> str:
     name, category = unicodedata.name(character, ""), unicodedata.category(character)
     if name.startswith("GREEK") and category in ("Ll", "Lu"):
-        return name.split()[-1].lower()
+        return name.split()[-1].lower().replace("lamda", "lambda")  # as Unicode spells it
     if category == "Pd" or name == "MINUS SIGN":
         return "-"
     return "" if category in ("Mn", "Cf", "Cs") else character

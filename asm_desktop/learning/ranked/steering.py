@@ -11,7 +11,7 @@ from asm_desktop.learning.ranked.nesting import Whole
 from asm_desktop.learning.ranked.numbers import log_odds
 from asm_desktop.learning.ranked.sentence import Sentence
 from asm_desktop.patterns.induction import matched_fillers
-from asm_desktop.patterns.pattern import Pattern
+from asm_desktop.patterns.pattern import TAUGHT, Pattern
 
 TAUGHT_CHANCE = 0.9
 _OUTRANKED = 0.15  # what is left of an event's chance once a rival is accepted
@@ -22,7 +22,7 @@ _NEW_RECORD = (1, 0)
 def mark_taught(arcs: Iterable[Arc], model: Model) -> None:
     for arc in arcs:
         pattern = arc.pattern
-        if pattern and pattern.origin == "decision" and not arc.distance:
+        if pattern and pattern.origin == TAUGHT and not arc.distance:
             is_new = model.tallies["patterns"].get(fingerprint(pattern)) is None
             arc.taught = is_new and pattern.right > pattern.wrong
 
@@ -36,7 +36,7 @@ def record_shift(arc: Arc, model: Model) -> float:
 def record_change(pattern: Pattern, model: Model) -> float:
     """The log-odds by which decisions have changed its record since training."""
     trained = model.tallies["patterns"].get(fingerprint(pattern))
-    if trained is None and pattern.origin != "decision":
+    if trained is None and pattern.origin != TAUGHT:
         return 0.0
     right, wrong = trained or _NEW_RECORD
     return log_odds(pattern.precision) - log_odds((right + 1) / (right + wrong + 2))

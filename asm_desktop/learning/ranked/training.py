@@ -17,7 +17,7 @@ from asm_desktop.learning.ranked.model import METHOD, Model, encode_model, finge
 from asm_desktop.learning.ranked.numbers import floats
 from asm_desktop.learning.ranked.tallies import summed
 from asm_desktop.patterns.criteria import LOOSE
-from asm_desktop.patterns.pattern import TRIGGER, Pattern
+from asm_desktop.patterns.pattern import RULE, TRIGGER, Pattern
 from asm_desktop.patterns.pattern_set import PatternSet, Style
 from asm_desktop.syntax.words import stem
 
@@ -51,6 +51,8 @@ def refreshed(
 
     Pass the current patterns with the model that the project started from, not a refreshed one.
     """
+    ordinary = tuple(each for each in pattern_set.patterns if each.origin != RULE)
+    pattern_set = replace(pattern_set, patterns=ordinary)
     lessons = lessons_of(pattern_set, examples, seed, report, borrow=False)
     return _trained(model_of(pattern_set), pattern_set, lessons, seed, report)
 

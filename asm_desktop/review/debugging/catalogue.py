@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from asm_desktop.patterns.pattern import EDITED, RULE, TRIGGER, Pattern
+from asm_desktop.patterns.pattern import EDITED, RULE, TAUGHT, TRIGGER, Pattern
 
 ORIGINS = {
     "corpus": "From a corpus",
-    "decision": "From decisions",
+    TAUGHT: "From decisions",
     "similar": "From similar words",
     EDITED: "Reshaped by hand",
     RULE: "Rule",

@@ -14,17 +14,19 @@ from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report
 from asm_desktop.extraction.diagnosis.causes import Cause, Diagnosis
-from asm_desktop.extraction.diagnosis.evaluation import Evaluation, Line
+from asm_desktop.extraction.diagnosis.concordance import Concordance
+from asm_desktop.extraction.diagnosis.evaluation import Evaluation
 from asm_desktop.extraction.diagnosis.fixes import Fix
+from asm_desktop.extraction.diagnosis.lines import Line
 from asm_desktop.extraction.diagnosis.misses import Inquiry
-from asm_desktop.extraction.diagnosis.previews import Concordance, Preview
+from asm_desktop.extraction.diagnosis.previews import Preview
 from asm_desktop.extraction.diagnosis.reach import Reach
 from asm_desktop.extraction.diagnosis.survey import Paper
 from asm_desktop.learning.corpus import article_of
 from asm_desktop.learning.ranked.model import fingerprint
 from asm_desktop.matching.match import UNSETTLED, Match, Settled
 from asm_desktop.patterns.merging import Comparison, compared, fresh_numbers
-from asm_desktop.patterns.pattern import EDITED, RULE, TRIGGER, Pattern
+from asm_desktop.patterns.pattern import EDITED, RULE, TAUGHT, TRIGGER, Pattern
 from asm_desktop.project.changes import Change, HoldOut, ParseRepair, PatternEdit, Verdict
 from asm_desktop.review.background import Background
 from asm_desktop.review.debugging import surveying
@@ -162,16 +164,14 @@ class Debugger:
         # The project's verdicts are counted anew, and a record says nothing of another graph.
         own = replace(edited, right=original.right, wrong=original.wrong, sources=original.sources)
         if set(map(fingerprint, original.variants)).isdisjoint(map(fingerprint, edited.variants)):
-            origin = edited.origin if edited.origin in (RULE, "decision") else EDITED
+            origin = edited.origin if edited.origin in (RULE, TAUGHT) else EDITED
             own = replace(own, right=1, wrong=0, origin=origin)
         return Fix("edit", title, (own,))
 
     def apply(self, fix: Fix) -> Outcome:
+        """For a fix of patterns or a parse. The cut is the queue's to set."""
         if not self.is_ready:
             raise UserError("The last change is still being loaded; try again in a moment.")
-        if fix.cut is not None:  # a setting of the queue, as its slider is
-            self._queue.set_cut(fix.cut)
-            return Outcome("", f"The cut is now {fix.cut:.0%}.")
         changes: list[Change] = [PatternEdit(self._ledger.settings.version.number, fix.patterns)]
         if fix.sentence and fix.document != TYPED:
             changes.append(ParseRepair(fix.document, (fix.sentence,)))
@@ -228,9 +228,7 @@ class Debugger:
 
     @property
     def _engine(self) -> Engine:
-        if self._background.engine is None:
-            raise UserError("The patterns are still being loaded; try again in a moment.")
-        return self._background.engine
+        return self._background.loaded_engine
 
     def _survey(self, title: str, ask: Callable[..., T], *arguments: object) -> Job[T]:
         snapshot, pattern_set = self._ledger.snapshot(), self._engine.extractor.pattern_set
@@ -245,7 +243,9 @@ class Debugger:
         item = self._queue.find(document, event.key)
         if diagnosis or item is None or told.listed.right:
             return told
-        changes = " ".join(self.last_change(id) for id in item.patterns if id in self._queue.doubts)
+        changes = " ".join(
+            self.last_change(id) for id in item.patterns if id in self._queue.shelf.doubts
+        )
         if item.status is Status.WITHDRAWN:
             return told._replace(
                 diagnosis=Diagnosis(Cause.REJECTED, f"{item.reason} {changes}", event)

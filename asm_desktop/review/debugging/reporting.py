@@ -9,6 +9,7 @@ from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.linking import without_events
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report
+from asm_desktop.extraction.census import census_of
 from asm_desktop.extraction.diagnosis.misses import Inquiry
 from asm_desktop.extraction.diagnosis.reach import Reach
 from asm_desktop.extraction.diagnosis.survey import Paper
@@ -40,8 +41,7 @@ class Reporter:
         self, documents: Sequence[Document], parser: Parser, report: Report
     ) -> Iterator[Record]:
         schema = self._engine.base.schema
-        annotated = {each.corpus for each in documents if each.entities}
-        types = {entity.type for each in documents for entity in each.given_entities}
+        _, types, annotated = census_of(documents)
         if warning := unmapped_warning(types, propose_mapping(types, schema), schema):
             raise UserError(warning)
         documents = [

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from asm_desktop.common.progress import Report, Step
 from asm_desktop.extraction.diagnosis import previews
+from asm_desktop.extraction.diagnosis.concordance import Concordance, concordance_of
 from asm_desktop.extraction.diagnosis.evaluation import Evaluation, Examiner
 from asm_desktop.extraction.diagnosis.fixes import Fix
 from asm_desktop.extraction.diagnosis.survey import Survey
@@ -77,8 +78,8 @@ def preview(fix: Fix, cut: float, report: Report) -> previews.Preview:
     return previews.preview(_Kept.examiner, fix, cut, report)
 
 
-def concordance(pattern: Pattern, up_to: float, report: Report) -> previews.Concordance:
-    return previews.concordance(_Kept.examiner.survey, pattern, up_to, report)
+def concordance(pattern: Pattern, up_to: float, report: Report) -> Concordance:
+    return concordance_of(_Kept.examiner.survey, pattern, up_to, report)
 
 
 def evaluate(cut: float, only: Collection[str] | None, report: Report) -> Evaluation:

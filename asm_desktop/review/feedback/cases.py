@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from asm_desktop.annotations.document import first_equivalents
 from asm_desktop.annotations.schema import Schema
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.learning.corpus import Example, article_of
@@ -12,7 +13,7 @@ from asm_desktop.matching.events import event_nodes
 from asm_desktop.matching.match import Settled
 from asm_desktop.matching.matcher import Matcher, Matches
 from asm_desktop.patterns.induction import filler_node, matched_fillers
-from asm_desktop.patterns.pattern import Pattern
+from asm_desktop.patterns.pattern import TAUGHT, Pattern
 from asm_desktop.review.feedback.doubts import Claim
 from asm_desktop.review.items import Status
 from asm_desktop.review.state.judged import Judged
@@ -21,7 +22,6 @@ from asm_desktop.review.state.sentences import Sentences
 
 # Where the fault may lie elsewhere: in an undecided sub-event, or in one of several patterns.
 _SHARED = 0.5
-ORIGIN = "decision"
 
 _Place = tuple[str, int | None, bool]  # a role, its node, and whether a sub-event sits there
 
@@ -50,7 +50,7 @@ def cases_of(sentences: Sentences) -> Iterator[tuple[int, Case]]:
         return
     since = version.log_size if id in version.learned_from else 0
     complete = work.complete_types if work.completed_at > since else ()
-    equivalents = {member: group[0] for group in work.mentions.equivalences for member in group}
+    equivalents = first_equivalents(work.mentions.equivalences)
     open_questions = {
         sentences.at(each.event.trigger.start)
         for each in work.events.values()
@@ -99,7 +99,7 @@ def _verdicts(
     event_words = {node for outline in true.values() for node in outline.triggers}
     verdicts: dict[int, tuple[float, float, int]] = {}
     # A ranked set's model learns from complete documents, once it has seen a taught pattern.
-    unranked = {at for at, p, _ in _rows(matches) if p.origin == ORIGIN and not p.threshold}
+    unranked = {at for at, p, _ in _rows(matches) if p.origin == TAUGHT and not p.threshold}
     unexcused: dict[int, _Outline] = {}
     for at, reading in enumerate(matches.readings):
         if reading.type not in schema.types:

@@ -143,6 +143,8 @@ def _left_behind(
     work, item = sentences.work, offer.item
     if item.key in work.events or overtaken(work, offer.event, ()):
         return offer
+    if any(each.type not in sentences.settings.schema.types for each in offer.event.walk()):
+        return None
     patterns = extractor.pattern_set.by_id
     given = (entity.id for entity in entities_in(offer.event) if entity.given)
     if any(id not in work.mentions.by_id for id in given):

@@ -8,8 +8,9 @@ from asm_desktop.project.changes import Entry
 from asm_desktop.review.feedback.doubts import RETIRED
 from asm_desktop.review.feedback.engine import Engine
 from asm_desktop.review.feedback.teacher import Lessons
-from asm_desktop.review.items import Item, Status
+from asm_desktop.review.items import SUGGESTED, Item, Status
 from asm_desktop.review.notices import Learned
+from asm_desktop.review.thinning import through_cut
 
 _Id = tuple[str, str]
 
@@ -35,7 +36,7 @@ class News:
         came, went, lowered = [], [], 0
         for id, new in self._after.items():
             old = self._before[id]
-            if any(item and item.status not in _SUGGESTED for item in (old, new)):
+            if any(item and item.status not in SUGGESTED for item in (old, new)):
                 continue
             if new and self._shown(new) and not self._shown(old):
                 came.append(new)
@@ -57,13 +58,10 @@ class News:
         ]
         told = "; ".join((*_condensed(lessons), *effects))
         line = f"{self.entry.line} {told[0].upper()}{told[1:]}." if told else self.entry.line
-        return Learned(self.entry.id, line, tuple(came), tuple(went), tuple(lessons))
+        return Learned(line, tuple(came), tuple(went), tuple(lessons))
 
     def _shown(self, item: Item | None) -> bool:
-        return item is not None and item.status is Status.UNDECIDED and item.confidence >= self.cut
-
-
-_SUGGESTED = (Status.UNDECIDED, Status.WITHDRAWN)
+        return bool(item and item.status is Status.UNDECIDED and through_cut([item], self.cut))
 
 
 def _lessons(old: Lessons, engine: Engine) -> Iterator[tuple[int, tuple[str, str]]]:

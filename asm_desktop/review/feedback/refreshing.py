@@ -55,7 +55,7 @@ def dossiers_until(snapshot: Snapshot, number: int) -> list[Dossier]:
 
 def refresh(content: bytes, dossiers: Sequence[Dossier], report: Report) -> bytes:
     """A packed `Refresh`. The dossiers all have the same settings."""
-    # LightGBM takes seconds to load, which only the process that trains should pay.
+    # Only the process that trains needs this code.
     from asm_desktop.learning.ranked.training import refreshed
 
     base = base_set(content, dossiers[0].settings.set_edits if dossiers else ())

@@ -13,10 +13,10 @@ from asm_desktop.patterns.criteria import Key
 from asm_desktop.patterns.induction import induce
 from asm_desktop.patterns.isomorphism import shape
 from asm_desktop.patterns.merging import FIRST_TAUGHT
-from asm_desktop.patterns.pattern import RULE, Pattern, Source
+from asm_desktop.patterns.pattern import RULE, TAUGHT, Pattern, Source
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.project.store import digest
-from asm_desktop.review.feedback.cases import ORIGIN, Case, cases_of, claims_of
+from asm_desktop.review.feedback.cases import Case, cases_of, claims_of
 from asm_desktop.review.feedback.doubts import Claim, Doubt, doubt_of, narrowed
 from asm_desktop.review.feedback.signatures import needed, offered
 from asm_desktop.review.state.sentences import Sentences
@@ -189,11 +189,11 @@ class Teacher:
                     continue
                 seen.add(form)
                 if known:
-                    pattern = replace(known, retired="", threshold=0.0, origin=ORIGIN)
+                    pattern = replace(known, retired="", threshold=0.0, origin=TAUGHT)
                 else:
                     content = digest(pattern.type, pattern.nodes, pattern.edges, pattern.slots)
                     id = FIRST_TAUGHT + int(content, 16) % _NUMBERS
-                    pattern = replace(pattern, id=id, origin=ORIGIN, sources=())
+                    pattern = replace(pattern, id=id, origin=TAUGHT, sources=())
                 yield _Induced((number, example.document, key), form, pattern, source)
 
     def _known(self, pattern: Pattern) -> dict[_Shape, Pattern]:

@@ -12,7 +12,6 @@ class Judged(Struct, frozen=True):
     status: Status  # undecided, when another system proposed it
     origin: str = ""  # its id in the imported document
     number: int = 0  # the row of the log that decided it; 0 when it came that way
-    curator: str = ""
     fault: Fault = "event"
     remark: str = ""
 

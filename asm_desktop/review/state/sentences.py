@@ -11,7 +11,7 @@ from asm_desktop.review.sheets import sentence_at
 from asm_desktop.review.state.judged import Judged
 from asm_desktop.review.state.settings import Settings
 from asm_desktop.review.state.work import Work
-from asm_desktop.syntax.graph import SentenceGraph, sentence_graphs
+from asm_desktop.syntax.graph import SentenceGraph, sentence_graph
 from asm_desktop.syntax.parse import Parse
 
 
@@ -32,9 +32,8 @@ class Sentences:
 
     def graph(self, at: int) -> SentenceGraph:
         if at not in self._graphs:
-            document = replace(self.document, entities=tuple(self._entities[at]))
-            alone = replace(self._parse, sentences=self._parse.sentences[at : at + 1])
-            [self._graphs[at]] = sentence_graphs(document, alone)
+            tokens = self._parse.sentences[at]
+            self._graphs[at] = sentence_graph(self.document.text, tokens, self._entities[at])
         return self._graphs[at]
 
     @cached_property

@@ -126,7 +126,6 @@ class Work:
             event=before,
             status=Status.ACCEPTED,
             number=row.number,
-            curator=row.curator,
         )
         self._rewrite(lambda event: after if event == before else event, only=key)
         if correction.settles or after.key in self.settlements:
@@ -155,7 +154,7 @@ class Work:
         settles: bool = False,
     ) -> None:
         origin = self.own[key].origin if key in self.own else ""
-        judged = Judged(event, status_of(accepted), origin, row.number, row.curator, fault)
+        judged = Judged(event, status_of(accepted), origin, row.number, fault)
         if settles or key in self.settlements:
             self.settlements[key] = row.time, judged
         else:
@@ -217,7 +216,7 @@ class Work:
         def heard(stance: Stance) -> Judged:
             event = rewritten(stance.event, self.mentions.counterpart)
             status = status_of(stance.accepted)
-            return Judged(event, status, "", row.number, opinion.curator, stance.fault)
+            return Judged(event, status, "", row.number, stance.fault)
 
         events = {}
         for stance in opinion.stances:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTabWidget, QTextEdit, QWidget
 
+from asm_desktop.extraction.diagnosis.concordance import Concordance
 from asm_desktop.extraction.diagnosis.fixes import Fix
-from asm_desktop.extraction.diagnosis.previews import Concordance
 from asm_desktop.extraction.diagnosis.survey import Paper
 from asm_desktop.patterns.notation import WIDEST, NotationError, read_pattern, write_pattern
 from asm_desktop.patterns.pattern import SWITCHED_OFF, Pattern
@@ -17,13 +17,14 @@ from asm_desktop.review.debugging.answers import tried
 from asm_desktop.review.debugging.catalogue import ORIGINS, record_of
 from asm_desktop.ui.actions.commands import KeyButton
 from asm_desktop.ui.debugger.evidence import NO_SOURCES
-from asm_desktop.ui.debugger.focus import Focus, Latest
+from asm_desktop.ui.debugger.focus import Focus
 from asm_desktop.ui.debugger.plots import DistancePlot
 from asm_desktop.ui.debugger.previewing import PreviewPanel, apply_fix
 from asm_desktop.ui.debugger.reshaping import PatternGraph
 from asm_desktop.ui.debugger.rows import line_list
 from asm_desktop.ui.debugger.saving import save_graphs
 from asm_desktop.ui.desk import Desk
+from asm_desktop.ui.latest import Latest
 from asm_desktop.ui.look.controls import (
     STRETCH,
     Line,

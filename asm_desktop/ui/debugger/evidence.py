@@ -10,12 +10,13 @@ from asm_desktop.review.debugging.answers import Answer
 from asm_desktop.review.explanation import MatchStory
 from asm_desktop.syntax.labels import spoken_label
 from asm_desktop.ui.actions.commands import KeyButton
-from asm_desktop.ui.debugger.focus import Focus, Latest
+from asm_desktop.ui.debugger.focus import Focus
 from asm_desktop.ui.debugger.rows import Entry, entry_list, line_list
 from asm_desktop.ui.debugger.saving import save_graphs
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.graphs.comparison import GraphComparison
 from asm_desktop.ui.graphs.match_diagrams import Compared, Pairing
+from asm_desktop.ui.latest import Latest
 from asm_desktop.ui.look.controls import STRETCH, column, label, named, panel, shared
 from asm_desktop.ui.look.sections import scrolling
 
@@ -30,10 +31,7 @@ class Evidence(QWidget):
         self._desk, self._focus, self._latest = desk, focus, Latest(desk, quiet=True)
         self._answer: Answer | None = None
         self._story: MatchStory | None = None
-        self._whole = False
-        self.graphs = graphs = GraphComparison()
-        self._extent = KeyButton.of(desk.commands, "whole_parse", "Whole parse", "link")
-        graphs.sentence_bar.addWidget(self._extent)
+        self.graphs = graphs = GraphComparison(desk.commands)
         graphs.pattern_bar.addWidget(KeyButton.of(desk.commands, "open_pattern", "Open", "link"))
         self._title = label(kind="section")
         self.matches = entry_list("Patterns", self._match_entry)
@@ -51,7 +49,7 @@ class Evidence(QWidget):
         self.pairs.chosen.connect(lambda pair: self._draw((pair,)))
         desk.bind(
             {
-                "whole_parse": self._switch_extent,
+                "whole_parse": graphs.switch_extent,
                 "save_graph": lambda: save_graphs(desk, [graphs.sentence, graphs.pattern]),
             },
             graphs.isVisible,
@@ -67,7 +65,7 @@ class Evidence(QWidget):
         self.matches.show_rows(matches)
         self.matches.mark(0 if matches else None)
         reasons = answer.reasons if answer else ()
-        lines = (f"{'↑' if each.weight > 0 else '↓'}  {each.text}" for each in reasons)
+        lines = (each.line for each in reasons)
         self.reasons.setText("\n\n".join(lines) or "No model has weighed this event.")
         if matches:
             self._show_match(matches[0])
@@ -97,11 +95,6 @@ class Evidence(QWidget):
         patterns = self._desk.session.setup.pattern_set
         if self._story and patterns and (own := patterns.by_id.get(self._story.match.pattern.id)):
             self._focus.pattern_wanted.emit(own)
-
-    def _switch_extent(self) -> None:
-        self._whole = not self._whole
-        self._extent.setText("Matched part" if self._whole else "Whole parse")
-        self.graphs.show_whole_parse(self._whole)
 
     def _match_entry(self, match: Match) -> Entry:
         pattern, distance = match.pattern, match.distance.total

@@ -1,59 +1,16 @@
-"""What the debugger's tabs share: the sentence and event in question, and how they fetch."""
-
-from collections.abc import Callable
-from typing import Any, TypeVar
+"""What the debugger's tabs share: the sentence and event in question."""
 
 from PySide6.QtCore import QObject, Signal
 
 from asm_desktop.annotations.document import Span
 from asm_desktop.annotations.trees import EventTree
-from asm_desktop.common.progress import Cancelled
 from asm_desktop.extraction.diagnosis.survey import Paper
 from asm_desktop.review.debugging.debugger import Inspection
 from asm_desktop.review.debugging.papers import TYPED
-from asm_desktop.review.jobs import Job
 from asm_desktop.review.notices import Changed
 from asm_desktop.review.sheets import sentence_at
 from asm_desktop.ui.desk import Desk
-
-T = TypeVar("T")
-
-
-class Latest:
-    """Runs one job at a time. Only the last that was asked for is answered."""
-
-    def __init__(self, desk: Desk, quiet: bool = False) -> None:
-        self._desk, self._title = desk, "" if quiet else None
-        self._wanted: tuple[Callable[[], Job[Any]], Callable[[Any], object]] | None = None
-        self._running = self._dropped = False
-
-    def ask(self, make: Callable[[], Job[T]], done: Callable[[T], object]) -> None:
-        self._wanted = make, done
-        self._start()
-
-    def drop(self) -> None:
-        self._wanted, self._dropped = None, True
-
-    def _start(self) -> None:
-        if self._running or self._wanted is None:
-            return
-        (make, done), self._wanted = self._wanted, None
-
-        def finished(result: object) -> None:
-            self._running = False
-            if not (self._wanted or self._dropped):
-                done(result)
-            self._start()
-
-        def failed(error: Exception) -> None:
-            self._running = False
-            if not isinstance(error, Cancelled):
-                self._start()
-                raise error
-            self._wanted = None
-
-        self._desk.jobs.run(make(), finished, failed, title=self._title)
-        self._running, self._dropped = True, False
+from asm_desktop.ui.latest import Latest
 
 
 class Focus(QObject):

@@ -9,11 +9,12 @@ from asm_desktop.patterns.pattern import Pattern
 from asm_desktop.review.notices import Changed
 from asm_desktop.ui.actions.commands import KeyButton
 from asm_desktop.ui.debugger.browser import PatternsTab
-from asm_desktop.ui.debugger.focus import Focus, Latest
+from asm_desktop.ui.debugger.focus import Focus
 from asm_desktop.ui.debugger.parse import ParseTab
 from asm_desktop.ui.debugger.scores import ScoresTab
 from asm_desktop.ui.debugger.why import WhyTab
 from asm_desktop.ui.desk import Desk
+from asm_desktop.ui.latest import Latest
 from asm_desktop.ui.look.controls import (
     button,
     column,

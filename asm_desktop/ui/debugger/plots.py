@@ -8,7 +8,7 @@ import pyqtgraph
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QWidget
 
-from asm_desktop.extraction.diagnosis.previews import Hit
+from asm_desktop.extraction.diagnosis.concordance import Hit
 from asm_desktop.patterns.notation import WIDEST
 from asm_desktop.scoring.counts import Row
 from asm_desktop.ui.look.controls import column, label

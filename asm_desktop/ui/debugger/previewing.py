@@ -1,28 +1,32 @@
 """What a change would do, shown before it is applied."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
-from asm_desktop.extraction.diagnosis.evaluation import Line
+from asm_desktop.common.counting import counted
 from asm_desktop.extraction.diagnosis.fixes import Fix
+from asm_desktop.extraction.diagnosis.lines import Line
 from asm_desktop.extraction.diagnosis.previews import Preview
 from asm_desktop.patterns.notation import write_pattern
-from asm_desktop.ui.debugger.focus import Focus, Latest
+from asm_desktop.scoring.counts import FIGURES
+from asm_desktop.ui.debugger.focus import Focus
 from asm_desktop.ui.debugger.rows import line_list
 from asm_desktop.ui.desk import Desk
+from asm_desktop.ui.latest import Latest
 from asm_desktop.ui.look.controls import button, column, label, panel, shared
 from asm_desktop.ui.look.dialogs import Sheet, listing
 from asm_desktop.ui.look.theme import em
 
-FIGURES = {"precision": "Precision", "recall": "Recall", "f1": "F"}
 _MOST_WRITTEN = 200  # patterns
 
 
 def apply_fix(desk: Desk, fix: Fix) -> None:
-    outcome = desk.session.debugger.apply(fix)
-    if outcome.entry:
-        desk.done(outcome)
+    if fix.cut is None:
+        desk.done(desk.session.debugger.apply(fix))
     else:
-        desk.said.emit(outcome.line)
+        job = partial(desk.session.queue.cut_job, fix.cut)
+        desk.jobs.run_in_turn(job, lambda _: desk.said.emit(f"The cut is now {fix.cut:.0%}."))
 
 
 class PreviewPanel(QWidget):
@@ -42,7 +46,10 @@ class PreviewPanel(QWidget):
             "" if fix else "Change the pattern to see what it would gain and lose."
         )
         if fix:
-            self.latest.ask(lambda: self._desk.session.debugger.preview_job(fix), self._show)
+            job = partial(self._desk.session.debugger.preview_job, fix)
+            self.latest.ask(
+                job, self._show, partial(self.summary.setText, "The preview was cancelled")
+            )
 
     def _show(self, preview: Preview) -> None:
         gained, lost, before, after = preview
@@ -90,5 +97,5 @@ class PreviewSheet(Sheet):
 
 def _tally(lines: list[Line]) -> str:
     right, wrong = (sum(each.right is verdict for each in lines) for verdict in (True, False))
-    events = f"{len(lines):,} event" + "s" * (len(lines) != 1)
+    events = counted(len(lines), "event")
     return events + f" ({right:,} right, {wrong:,} wrong)" * bool(right or wrong)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 
 from asm_desktop.annotations.schema import spoken
-from asm_desktop.extraction.diagnosis.evaluation import Line
+from asm_desktop.extraction.diagnosis.lines import Line
 from asm_desktop.patterns.notation import outline
 from asm_desktop.patterns.pattern import TRIGGER, Pattern
 from asm_desktop.patterns.pattern_set import PatternSet

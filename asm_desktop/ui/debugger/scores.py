@@ -11,11 +11,12 @@ from asm_desktop.common.counting import counted
 from asm_desktop.extraction.diagnosis.causes import Cause
 from asm_desktop.extraction.diagnosis.evaluation import Error, Evaluation
 from asm_desktop.review.notices import Changed
-from asm_desktop.ui.debugger.focus import Focus, Latest
+from asm_desktop.scoring.counts import FIGURES
+from asm_desktop.ui.debugger.focus import Focus
 from asm_desktop.ui.debugger.plots import CurvePlot
-from asm_desktop.ui.debugger.previewing import FIGURES
 from asm_desktop.ui.debugger.rows import MISSED, line_list
 from asm_desktop.ui.desk import Desk
+from asm_desktop.ui.latest import Latest
 from asm_desktop.ui.look.checklist import Checklist
 from asm_desktop.ui.look.controls import (
     STRETCH,
@@ -118,11 +119,17 @@ class ScoresTab(QWidget):
         self._is_stale = False
         only = self._debugger.held_out if self.scope.currentData() else None
         self.basis.setText("Evaluating again…")
-        if self.evaluation is None:
+        if not self._stack.currentIndex():
             self._nothing.say(
                 "chart-line", "Evaluating", "The status line shows how far it has got."
             )
-        self._latest.ask(lambda: self._debugger.evaluation_job(only), self._show)
+        self._latest.ask(lambda: self._debugger.evaluation_job(only), self._show, self._cancelled)
+
+    def _cancelled(self) -> None:
+        self._is_stale = True
+        self._stack.setCurrentIndex(0)
+        again = [("Evaluate", self._evaluate)]
+        self._nothing.say("chart-line", "Not evaluated", "The evaluation was cancelled.", again)
 
     def _show(self, evaluation: Evaluation) -> None:
         self.evaluation, scores, cut = evaluation, evaluation.scores, self._desk.session.queue.cut

@@ -113,6 +113,8 @@ class WhyTab(QWidget):
             self._asking.begin(source)
 
     def _go_to(self, offset: int) -> None:
+        if self._focus.paper is None:
+            return
         here = (each.event for each in self.events.rows)
         event = next((each for each in here if each.trigger.contains(Span(offset, offset))), None)
         if event or not self._focus.spans[self._focus.number].contains(Span(offset, offset)):

@@ -18,7 +18,7 @@ from asm_desktop.ui.editing.options import Offer, Options, with_filler, without_
 from asm_desktop.ui.editing.parts import DraftParts
 from asm_desktop.ui.look.controls import STRETCH, Line, column, label, panel, row, shared
 from asm_desktop.ui.look.picker import Option, Picker
-from asm_desktop.ui.reviewing.deciding import SWITCHES
+from asm_desktop.ui.reviewing.deciding import bind_switches
 from asm_desktop.ui.text.selectable import SelectableText
 
 _HELP = (
@@ -121,11 +121,7 @@ class EventEditor(QFrame):
             "back": self._back,
         }
         desk.bind(handlers, desk.is_editing)
-        for id, name in SWITCHES.items():
-            desk.bind({id: partial(self._switch, name)}, partial(self._can_switch, name))
-
-    def _can_switch(self, name: str) -> bool:
-        return self._desk.is_editing() and name in self._desk.session.setup.schema.modifications
+        bind_switches(desk, self._switch, desk.is_editing)
 
     def _start(self, event: EventTree) -> None:
         self._take(event, guided=not event.type)

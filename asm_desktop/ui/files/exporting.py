@@ -71,6 +71,7 @@ class ExportSheet(Sheet):
     def _choose(self) -> None:
         def chosen(paths: list[Path]) -> None:
             self.out.setText(str(paths[0]))
+            self.out.setModified(True)  # so that another format leaves it be
 
         modes = QFileDialog.FileMode
         mode = modes.Directory if writes_folder(self.format.currentData()) else modes.AnyFile

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from asm_desktop.common.errors import UserError
 from asm_desktop.common.locations import RESOURCES
 from asm_desktop.ui.loading import load_workspace
 from asm_desktop.ui.look.dialogs import choose_paths
+from asm_desktop.ui.tasks.runner import Task
 
 if TYPE_CHECKING:
     from asm_desktop.review.session import Session
@@ -54,8 +54,8 @@ class Projects:
     def _loaded(self, then: Callable[[], object]) -> None:
         runner = self._window.runner
         if not runner.tasks:  # a second click, while the first is still at work, does nothing
-            runner.start(
-                "Opening", lambda _: import_module("asm_desktop.ui.workspace"), lambda _: then()
+            task: Task = runner.start(
+                "Opening", lambda _: load_workspace(), lambda _: task.cancelled or then()
             )
 
     def _choose_project(self) -> None:
@@ -149,22 +149,24 @@ class Projects:
 
         names = (name if number == 1 else f"{name} {number}" for number in count(1))
         paths = (self._preferences.projects / f"{each}{SUFFIX}" for each in names)
-        return next(path for path in paths if not path.exists())
+        path, stored = next(path for path in paths if not path.exists()), self._preferences.stored
+        for key in stored.allKeys():  # a deleted project's inputs must not lead to this one
+            if key.startswith("project_of/") and stored.value(key) == str(path):
+                stored.remove(key)
+        return path
 
     def _show(self, path: Path, then: Then = lambda _: None, create: bool = False) -> None:
         from asm_desktop.review.session import Session
 
         def opened(session: "Session") -> None:
-            then(self._window.show_project(session))
+            if task.cancelled:
+                session.close()
+            else:
+                then(self._window.show_project(session))
 
         shown = self._window.workspace
         if shown and not create and shown.desk.session.path.resolve() == path.resolve():
             then(shown)
         else:
             make, curator = Session.create if create else Session.open, self._preferences.curator
-
-            def work(_: object) -> "Session":
-                load_workspace()
-                return make(path, curator)
-
-            self._window.runner.start("Opening", work, opened)
+            task = self._window.runner.start("Opening", lambda _: make(path, curator), opened)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from asm_desktop.annotations.document import Span
+from asm_desktop.ui.actions.commands import Commands, KeyButton
 from asm_desktop.ui.graphs.diagram import Diagram, DiagramNode
 from asm_desktop.ui.graphs.geometry import lay_out
 from asm_desktop.ui.graphs.match_diagrams import Pairing, matched_pattern_diagram, sentence_diagram
@@ -28,12 +29,13 @@ class _Fit(NamedTuple):
 class GraphComparison(QWidget):
     hovered = Signal(object)  # the Span of the words under the pointer, or None
 
-    def __init__(self) -> None:
+    def __init__(self, commands: Commands) -> None:
         super().__init__()
         self.sentence = GraphView("Sentence graph")
         self.pattern = GraphView("Pattern graph")
         # Owners put their own controls at the end of these.
-        self.sentence_bar = row(label("This sentence", "section"), STRETCH, gap=4)
+        self._extent = KeyButton.of(commands, "whole_parse", "Whole parse", "link")
+        self.sentence_bar = row(label("This sentence", "section"), STRETCH, self._extent, gap=4)
         self.pattern_title = label("Pattern", "section")
         self.pattern_bar = row(self.pattern_title, STRETCH, gap=4)
         self._pairing: Pairing | None = None
@@ -59,8 +61,9 @@ class GraphComparison(QWidget):
             self._pairing = pairing
             self._draw()
 
-    def show_whole_parse(self, whole: bool) -> None:
-        self._whole = whole
+    def switch_extent(self) -> None:
+        self._whole = not self._whole
+        self._extent.setText("Matched part" if self._whole else "Whole parse")
         self._draw()
 
     def light(self, span: Span | None) -> None:

@@ -53,7 +53,8 @@ def lay_out(diagram: Diagram, sideways: bool) -> Geometry:
 
 
 @lru_cache(maxsize=64)
-def _lay_out(diagram: Diagram, sideways: bool, font_size: int) -> Geometry:
+def _lay_out(diagram: Diagram, sideways: bool, _font_key: int) -> Geometry:
+    """The last argument makes the cache forget when the text size changes."""
     # Its wheel has a private libxcb. Loaded before the QApplication exists, that crashes Qt on X11.
     import pygraphviz
 

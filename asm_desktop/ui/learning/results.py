@@ -8,14 +8,13 @@ from asm_desktop.annotations.schema import spoken
 from asm_desktop.common.counting import counted
 from asm_desktop.patterns.pattern import Pattern
 from asm_desktop.review.learning import Run
-from asm_desktop.scoring.counts import Row
+from asm_desktop.scoring.counts import FIGURES, Row
 from asm_desktop.ui.graphs.match_diagrams import pattern_diagram
 from asm_desktop.ui.graphs.view import GraphView
 from asm_desktop.ui.look.controls import STRETCH, column, label, named, panel, row, shared, table
 from asm_desktop.ui.look.lists import RIGHT, PaintedList, draw_words
 from asm_desktop.ui.look.theme import colour, font
 
-_FIGURES = {"precision": "Precision", "recall": "Recall", "f1": "F"}
 _Change = tuple[Pattern, str]  # with what to say about its threshold
 
 
@@ -23,17 +22,17 @@ class TrialResults(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._changes: list[list[_Change]] = []
-        self.figures = {name: (label(kind="display"), label(kind="muted")) for name in _FIGURES}
+        self.figures = {name: (label(kind="display"), label(kind="muted")) for name in FIGURES}
         tiles = row(gap=36)
         for name, (after, before) in self.figures.items():
-            tiles.addLayout(column(label(_FIGURES[name], "section"), after, before, gap=0))
+            tiles.addLayout(column(label(FIGURES[name], "section"), after, before, gap=0))
         self._basis = label(kind="muted", wrap=True)
         tiles.addWidget(self._basis, 1)
         self._notes = label(kind="caution", wrap=True)
         self.tabs = named("What changed", QTabBar(expanding=False))
         for _ in range(4):
             self.tabs.addTab("")
-        self._types = table("Scores by type", ["Event type", "Events", *_FIGURES.values()])
+        self._types = table("Scores by type", ["Event type", "Events", *FIGURES.values()])
         self._patterns = PaintedList("Patterns", 2.1, _paint, lambda each: _name(each[0]))
         self._patterns.placeholder = "None."
         self._graph = GraphView("The chosen pattern")
@@ -62,7 +61,7 @@ class TrialResults(QWidget):
             old = trial.before.types.get(name, Row())
             if not (new.gold or new.answer or old.answer):
                 continue
-            cells = [f"{getattr(old, each):.1f} → {getattr(new, each):.1f}" for each in _FIGURES]
+            cells = [f"{getattr(old, each):.1f} → {getattr(new, each):.1f}" for each in FIGURES]
             line = QTreeWidgetItem(self._types, [spoken(name), f"{new.gold:,}", *cells])
             line.setForeground(
                 4, colour("good" if new.f1 > old.f1 else "bad" if new.f1 < old.f1 else "ink")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
+_BEND = 6  # pixels, the radius of an arc's corners
+
 
 def pen(colour: QColor, width: float = 1.0, dashed: bool = False) -> QPen:
     made = QPen(colour, width)
@@ -31,11 +33,11 @@ def draw_arrowhead(painter: QPainter, tail: QPointF, tip: QPointF, colour: QColo
     painter.drawPolygon(QPolygonF([tip, *barbs]))
 
 
-def rounded_path(corners: Sequence[QPointF], radius: float = 6) -> QPainterPath:
+def rounded_path(corners: Sequence[QPointF]) -> QPainterPath:
     path = QPainterPath(corners[0])
     for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
-        path.lineTo(_towards(corner, before, radius))
-        path.quadTo(corner, _towards(corner, after, radius))
+        path.lineTo(_towards(corner, before, _BEND))
+        path.quadTo(corner, _towards(corner, after, _BEND))
     path.lineTo(_towards(corners[-1], corners[-2], 3))
     return path
 

@@ -38,6 +38,7 @@ class EmptyState(QFrame):
         self.title = label(kind="heading")
         self.advice = label(kind="muted", wrap=True)
         self._remedies = row(gap=8)
+        self._words: list[str] = []
         for words in (self.title, self.advice):
             words.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         remedies = row(STRETCH, self._remedies, STRETCH)
@@ -56,8 +57,10 @@ class EmptyState(QFrame):
         )
 
     def say(self, picture: str, title: str, advice: str, remedies: Sequence[Remedy] = ()) -> None:
-        if (title, advice) == (self.title.text(), self.advice.text()):
+        words = [title, advice, *(text for text, _ in remedies)]
+        if words == self._words:
             return
+        self._words = words
         self._picture.name = picture
         self._picture.update()
         self.title.setText(title)

@@ -1,4 +1,4 @@
-"""The frame of the pages beside Review: a title, then cards."""
+"""Cards, scrolling areas and dates."""
 
 from datetime import datetime
 

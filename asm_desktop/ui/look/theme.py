@@ -60,9 +60,9 @@ def colour(tone: str) -> QColor:
     return QColor(_current[tone])
 
 
-def tint(tone: str, strength: float, ground: str = "surface") -> QColor:
+def tint(tone: str, strength: float) -> QColor:
     """An opaque wash of a tone."""
-    top, below = _current[tone], _current[ground]
+    top, below = _current[tone], _current["surface"]
     return QColor.fromRgbF(
         below.redF() + (top.redF() - below.redF()) * strength,
         below.greenF() + (top.greenF() - below.greenF()) * strength,

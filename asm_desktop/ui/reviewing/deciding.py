@@ -7,13 +7,13 @@ from typing import Literal
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.review.items import Item
 from asm_desktop.review.notices import Outcome, StandingOn
-from asm_desktop.review.queue import MOST_AT_ONCE
+from asm_desktop.review.shelf import MOST_AT_ONCE
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.look.dialogs import ask
 from asm_desktop.ui.tasks.runner import raise_unless_cancelled
 
 # The modifications that have a key of their own, by action.
-SWITCHES = {"negation": "Negation", "speculation": "Speculation"}
+_SWITCHES = {"negation": "Negation", "speculation": "Speculation"}
 
 
 def confirming(desk: Desk, command: Callable[[bool], Outcome], advance: bool = True) -> None:
@@ -92,12 +92,21 @@ def bind_decisions(desk: Desk) -> None:
         },
         lambda: desk.is_reviewing() and place.document,
     )
+    bind_switches(desk, partial(switch, desk), desk.is_on_event)
     desk.bind(
         {"undo": lambda: desk.done(history.undo())}, lambda: history.can_undo and not desk.editing
     )
     desk.bind(
         {"redo": lambda: desk.done(history.redo())}, lambda: history.can_redo and not desk.editing
     )
+
+
+def bind_switches(desk: Desk, handler: Callable[[str], object], when: Callable[[], bool]) -> None:
+    def can_switch(name: str) -> bool:
+        return when() and name in desk.session.setup.schema.modifications
+
+    for id, name in _SWITCHES.items():
+        desk.bind({id: partial(handler, name)}, partial(can_switch, name))
 
 
 def switch(desk: Desk, modification: str) -> None:

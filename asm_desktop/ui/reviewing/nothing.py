@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from asm_desktop.review.queue import Query
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.look.empty import EmptyState, Remedy
 
@@ -32,14 +31,13 @@ def explain_absence(desk: Desk, state: EmptyState) -> None:
                 "Its suggestions appear as soon as it is parsed. The very first run takes longer."
             )
             state.say("hourglass-medium", "Reading this document", advice)
-    elif place.filters != Query(order=place.filters.order):
-        clear = partial(place.filter, Query(order=place.filters.order), place.everywhere)
-        widen = ("Look in all documents", partial(place.filter, place.filters, True))
+    elif place.is_filtered:
+        widen = ("Look in all documents", lambda: place.filter(place.filters, True))
         state.say(
             "funnel",
             "No event here passes the filters",
             "The search counts as a filter too.",
-            [("Clear filters", clear), *([] if place.everywhere else [widen])],
+            [("Clear filters", place.clear_filters), *([] if place.everywhere else [widen])],
         )
     else:
         state.say(

@@ -17,6 +17,7 @@ from asm_desktop.ui.reviewing.concordance import show_pattern_matches, show_queu
 from asm_desktop.ui.reviewing.deciding import bind_decisions
 from asm_desktop.ui.reviewing.documents import DocumentList
 from asm_desktop.ui.reviewing.nothing import explain_absence
+from asm_desktop.ui.reviewing.prompts import Prompts
 from asm_desktop.ui.reviewing.queue import QueuePanel
 from asm_desktop.ui.reviewing.reader import Reader
 from asm_desktop.ui.reviewing.why import WhyPanel
@@ -36,6 +37,7 @@ class ReviewPage(QWidget):
         self.nothing = EmptyState()
         self.editor = EventEditor(desk, self.reader.text)
         Annotating(desk, self.reader.text, self.editor)
+        Prompts(desk, self.reader.text)
         self.warning = label(wrap=True)
         set_up = button("Set-up", lambda: desk.show_page("setup"), "link")
         self._banner = panel(row(self.warning, set_up, margins=(12, 5, 6, 5)), "notice")

@@ -1,11 +1,9 @@
-"""The queue, with its search, filters, order and the one confidence slider."""
-
-from functools import partial
+"""The queue, with its search, filters and order."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from asm_desktop.annotations.schema import spoken
 from asm_desktop.review.items import Status
@@ -24,8 +22,8 @@ from asm_desktop.ui.look.controls import (
 )
 from asm_desktop.ui.look.lists import PaintedList
 from asm_desktop.ui.look.theme import icon
+from asm_desktop.ui.reviewing.cut import CutSlider
 from asm_desktop.ui.reviewing.rows import ITEM_EMS, STATUSES, describe_item, paint_item
-from asm_desktop.ui.tasks.runner import raise_unless_cancelled
 
 _ORDERS = (
     ("Reading order", "reading"),
@@ -33,8 +31,6 @@ _ORDERS = (
     ("Most informative", "informative"),
 )
 _TYPING_PAUSE = 120  # ms
-_SUREST = 95  # per cent
-_STEP = 5
 
 
 class QueuePanel(QWidget):
@@ -58,13 +54,7 @@ class QueuePanel(QWidget):
             "Filter by status", [("Any status", ""), *statuses, ("Flagged", "flagged")]
         )
         self._count = label(kind="small")
-        self._clear = button(
-            "Clear filters",
-            lambda: self._place.filter(
-                Query(order=self._place.filters.order), self._place.everywhere
-            ),
-            "link",
-        )
+        self._clear = button("Clear filters", self._place.clear_filters, "link")
         self._filters = self._filter_box()
         self._funnel = icon_button(
             "funnel", "Filters", lambda: self._filters.setVisible(self._funnel.isChecked())
@@ -155,7 +145,7 @@ class QueuePanel(QWidget):
         self.type.choose(filters.type)
         one_status = next(iter(filters.statuses)).value if len(filters.statuses) == 1 else ""
         self.status.choose("flagged" if filters.flagged else one_status)
-        filtered = replace(filters, order="reading") != Query()
+        filtered = place.is_filtered
         funnel = icon("funnel-fill", "accent") if filtered else icon("funnel")
         if funnel.cacheKey() != self._funnel.icon().cacheKey():
             self._funnel.setIcon(funnel)
@@ -163,59 +153,3 @@ class QueuePanel(QWidget):
         self.list.placeholder = "No event passes these filters." if filtered else ""
         self.list.show_rows(place.items)
         self.list.mark(place.row, reveal=False)
-
-
-class CutSlider(QWidget):
-    """From only the sure suggestions, at the left, to all of them."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-        self._moves = 0  # of the slider, that have yet to take effect
-        self._slider = QSlider(Qt.Orientation.Horizontal)
-        self._slider.setMaximum(_SUREST)
-        self._slider.setSingleStep(_STEP)
-        self._slider.setAccessibleName("How many suggestions to show")
-        self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._slider.setTracking(False)
-        self._caption = label(kind="section")
-        ends = row(
-            label("Only sure ones", "small"), STRETCH, label("Miss as little as possible", "small")
-        )
-        self.setLayout(column(self._caption, self._slider, ends, gap=0, margins=(8, 4, 8, 2)))
-        self._slider.sliderMoved.connect(self._describe)
-        self._slider.valueChanged.connect(self._cut)
-        desk.setup_changed.connect(self._reload)
-        nudges = {
-            "more_suggestions": lambda: self._nudge(_STEP),
-            "fewer_suggestions": lambda: self._nudge(-_STEP),
-        }
-        desk.bind(dict(nudges), desk.is_reviewing)
-        self._reload()
-
-    def _nudge(self, by: int) -> None:
-        self._slider.setValue(self._slider.value() + by)
-
-    def _cut(self, position: int) -> None:
-        self._describe(position)
-        job = partial(self._desk.session.queue.cut_job, (_SUREST - position) / 100)
-        self._moves += 1
-        self._desk.jobs.run_in_turn(job, self._moved, self._moved)
-
-    def _moved(self, failure: Exception | None) -> None:
-        self._moves -= 1
-        self._reload()
-        if failure:
-            raise_unless_cancelled(failure)
-
-    def _describe(self, position: int) -> None:
-        cut = _SUREST - position
-        self._caption.setText(f"Suggestions from {cut}% confidence" if cut else "Every suggestion")
-
-    def _reload(self) -> None:
-        if self._moves:
-            return
-        self._slider.blockSignals(True)
-        self._slider.setValue(_SUREST - round(100 * self._desk.session.queue.cut))
-        self._slider.blockSignals(False)
-        self._describe(self._slider.value())

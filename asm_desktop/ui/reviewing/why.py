@@ -16,7 +16,7 @@ from asm_desktop.ui.graphs.match_diagrams import Compared, Pairing
 from asm_desktop.ui.look.controls import STRETCH, column, icon_button, label
 from asm_desktop.ui.look.sections import scrolling
 from asm_desktop.ui.look.theme import em
-from asm_desktop.ui.tasks.runner import Task
+from asm_desktop.ui.tasks.runner import Task, raise_unless_cancelled
 
 _PATIENCE = 120  # ms for which the last event's graphs may stay beside the next event
 _ZOOM_STEP = 1.25
@@ -27,7 +27,6 @@ class WhyPanel(QWidget):
         super().__init__()
         self._shown: tuple[Item, Explanation, str] | None = None
         self._single = 0  # counted from 1; 0 shows every match
-        self._whole = False
         self._desk = desk
         self._wanted: tuple[Item, str] | None = None
         self._task: Task | None = None
@@ -36,12 +35,10 @@ class WhyPanel(QWidget):
         self._soon.timeout.connect(self._fetch)
         self._late = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._late.timeout.connect(self._blank)
-        self.graphs = graphs = GraphComparison()
+        self.graphs = graphs = GraphComparison(desk.commands)
         commands = desk.commands
-        self._extent = KeyButton.of(commands, "whole_parse", "Whole parse", "link")
         self._next = KeyButton.of(commands, "next_pattern", "Next", "link")
         self._matches = KeyButton.of(commands, "concordance", "All matches", "link")
-        graphs.sentence_bar.addWidget(self._extent)
         for name, action in (
             ("magnifying-glass-minus", "zoom_out"),
             ("magnifying-glass-plus", "zoom_in"),
@@ -61,7 +58,7 @@ class WhyPanel(QWidget):
         self.setLayout(column(graphs, self._words, gap=6))
         desk.bind(
             {
-                "whole_parse": self._switch_extent,
+                "whole_parse": graphs.switch_extent,
                 "zoom_in": lambda: graphs.zoom(_ZOOM_STEP),
                 "zoom_out": lambda: graphs.zoom(1 / _ZOOM_STEP),
                 "zoom_fit": graphs.fit,
@@ -104,7 +101,14 @@ class WhyPanel(QWidget):
         """One at a time; of those asked for meanwhile, only the last is worked out."""
         if self._wanted and self._desk.place.item == self._wanted[0] and not self._is_fetching:
             job = self._desk.session.views.explanation_job(self._wanted[0])
-            self._task = self._desk.jobs.run(job, partial(self._fetched, self._wanted), title="")
+            asked = self._wanted
+            ends = partial(self._fetched, asked), partial(self._failed, asked)
+            self._task = self._desk.jobs.run(job, *ends, title="")
+
+    def _failed(self, asked: tuple[Item, str], error: Exception) -> None:
+        if asked is not self._wanted:
+            self._fetch()
+        raise_unless_cancelled(error)
 
     @property
     def _is_fetching(self) -> bool:
@@ -134,11 +138,6 @@ class WhyPanel(QWidget):
         self._single = (self._single + 1) % (self._count + 1)
         self._draw()
 
-    def _switch_extent(self) -> None:
-        self._whole = not self._whole
-        self._extent.setText("Matched part" if self._whole else "Whole parse")
-        self.graphs.show_whole_parse(self._whole)
-
     def _draw(self) -> None:
         assert self._shown is not None
         _, explanation, text = self._shown
@@ -149,13 +148,10 @@ class WhyPanel(QWidget):
         self._next.setText("Next" if self._single else "One by one")
         self._next.setVisible(self._count > 1)
         self._matches.setVisible(bool(stories))
-        reasons = (
-            f"{'↑' if each.weight > 0 else '↓'}  {each.text}" for each in explanation.reasons
-        )
         for shown, words in (
             (self.notes, " ".join(explanation.notes)),
             (self.distance, "\n".join(each.text for each in stories)),
-            (self.reasons, "\n".join(reasons)),
+            (self.reasons, "\n".join(each.line for each in explanation.reasons)),
         ):
             shown.setText(words)
             shown.setVisible(bool(words))

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QTreeWidgetItem, QWidget
 
 from asm_desktop.annotations.schema import EventType, Schema, spoken
+from asm_desktop.common.errors import UserError
 from asm_desktop.formats.schemas import find_schema
 from asm_desktop.project.changes import SchemaEdit
 from asm_desktop.review.schemas import Preview, renaming
@@ -156,9 +157,11 @@ class SchemaEditor(QWidget):
         )
 
     def _propose(self, question: str, edit: SchemaEdit) -> None:
-        desk = self._desk
+        desk, before = self._desk, self._schema
 
         def apply() -> None:
+            if self._schema != before:
+                raise UserError("The schema changed meanwhile, so this change was not made.")
             desk.done(desk.session.schemas.apply(edit))
 
         def previewed(preview: Preview) -> None:

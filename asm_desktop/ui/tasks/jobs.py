@@ -1,4 +1,4 @@
-"""Drive the review layer's jobs: a worker thread each, and a lasting child process a lane."""
+"""Drive the review layer's jobs: a worker thread each, and lasting child processes for some."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable

@@ -11,6 +11,7 @@ from asm_desktop.extraction.diagnosis.mistakes import why_wrong
 from asm_desktop.extraction.diagnosis.reach import Reach
 from asm_desktop.extraction.extractor import Extractor
 from asm_desktop.extraction.pipeline import predicted
+from asm_desktop.patterns.pattern import RULE
 from asm_desktop.scoring.score import judge
 from asm_desktop.syntax.graph import sentence_graphs
 from asm_desktop.syntax.parse import Parse
@@ -144,3 +145,19 @@ def test_a_false_positive_is_offered_the_fix_that_removes_it():
         event = sentence.event(EXPRESSION, "expression", Theme="A")
         [fix] = fixes_for_mistake(inquire(starting_patterns(), sentence), event)
         assert fix.kind == kind
+
+
+def test_a_rule_also_lifts_an_event_that_was_already_over_the_cut():
+    patterns, sentence = starting_patterns(ranked=True), written(desk.expression_in("A"))
+    doubted = changed(patterns, right=3, wrong=1, threshold=30.0)
+    own = next(each for each in doubted.patterns if each.type == EXPRESSION)
+    rule = replace(own, id=99, origin=RULE, right=100, wrong=0)
+    for each in (sentence, written(desk.expression_of("A"))):
+        [before], [after] = (
+            inquire(own_set, each).findings.suggestions
+            for own_set in (doubted, doubted.with_patterns([rule]))
+        )
+        assert (after.event, after.confidence > max(0.95, before.confidence)) == (
+            before.event,
+            True,
+        )

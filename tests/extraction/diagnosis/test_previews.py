@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from asm_desktop.annotations.linking import without_events
 from asm_desktop.common.locations import RESOURCES
+from asm_desktop.extraction.diagnosis.concordance import concordance_of
 from asm_desktop.extraction.diagnosis.evaluation import Examiner
 from asm_desktop.extraction.diagnosis.fixes import Fix
-from asm_desktop.extraction.diagnosis.previews import concordance, preview
+from asm_desktop.extraction.diagnosis.previews import preview
 from asm_desktop.extraction.diagnosis.survey import Paper, Survey
 from asm_desktop.extraction.extractor import Extractor
 from asm_desktop.extraction.pipeline import predicted
@@ -107,6 +108,6 @@ def test_the_survey_follows_a_change_of_patterns(examiner):
 def test_a_concordance_judges_each_match(examiner):
     patterns = examiner.survey.extractor.pattern_set.patterns
     pattern = max((p for p in patterns if p.type == "Gene_expression"), key=lambda p: p.right)
-    hits = concordance(examiner.survey, pattern, 20.0).hits
+    hits = concordance_of(examiner.survey, pattern, 20.0).hits
     assert True in {hit.line.right for hit in hits if not hit.distance}
     assert False in {hit.line.right for hit in hits if hit.distance > 10}

@@ -1,8 +1,9 @@
 import pytest
 
 from asm_desktop.common.errors import UserError
-from asm_desktop.extraction.entities import names
-from asm_desktop.extraction.entities.names import Name, NameList, read_name_list
+from asm_desktop.extraction.entities import name_files
+from asm_desktop.extraction.entities.name_files import read_name_list
+from asm_desktop.extraction.entities.names import Name, NameList
 from asm_desktop.extraction.entities.tokens import span_of, tokens_of
 
 EXPECTED = (Name("IL-4", "Protein", "P05112"), Name("1,25-diol µ", "Chemical"), Name("STAT6"))
@@ -71,7 +72,7 @@ def test_what_cannot_be_read_is_named(tmp_path, content, message):
 def test_a_missing_or_oversized_list(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="can't be read"):
         read_name_list(tmp_path / "absent.txt")
-    monkeypatch.setattr(names, "LARGEST_LIST", 10)
+    monkeypatch.setattr(name_files, "LARGEST_LIST", 10)
     with pytest.raises(UserError, match="may be at most"):
         read(tmp_path, CLEAN)
 
@@ -84,6 +85,7 @@ def test_a_missing_or_oversized_list(tmp_path, monkeypatch):
             "IL1beta, IL-1 beta, il‐1β; not IL-1 or IL-10β",
             ["IL1beta", "IL-1 beta", "il‐1β"],
         ),
+        ("IFN-lambda", "IFN-λ and IFNλ", ["IFN-λ", "IFNλ"]),
         ("WAS", "Was WAS bound? It was.", ["WAS"]),
         ("AT1", "AT-1 fell at 1 h", ["AT-1"]),
         ("Fas Ligand", "anti-Fas ligand", ["Fas ligand"]),

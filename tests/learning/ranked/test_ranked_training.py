@@ -9,6 +9,7 @@ from asm_desktop.extraction.extractor import LOWEST_CUT, Extractor
 from asm_desktop.learning.inducing import induce_all
 from asm_desktop.learning.ranked.training import learn_ranked, ranked_style, refreshed
 from asm_desktop.patterns.files import save_patterns
+from asm_desktop.patterns.pattern import RULE
 from asm_desktop.patterns.pattern_set import PatternSet
 from tests.learning.ranked import language
 from tests.learning.ranked.language import FORMS, SCHEMA, corpus, example, learned, of_phrase
@@ -189,3 +190,10 @@ def test_only_listed_sites_give_an_event_each(second, sites):
         "s",
     )
     assert [len(event.fillers) for event in predictions(learned(), text)] == [2] * sites
+
+
+def test_a_refresh_learns_nothing_from_rules():
+    patterns, examples = learned(), corpus(40)
+    rule = replace(patterns.patterns[0], id=9999, origin=RULE, right=1, wrong=0)
+    with_rule = refreshed(patterns.with_patterns([rule]), examples, 0, silent)
+    assert with_rule == refreshed(patterns, examples, 0, silent)

@@ -6,9 +6,9 @@ from unittest.mock import Mock
 
 import pytest
 
+from asm_desktop.common import system_libraries
 from asm_desktop.common.errors import UserError
-from asm_desktop.ui import system_libraries
-from asm_desktop.ui.system_libraries import check_engine_libraries, check_system_libraries
+from asm_desktop.common.system_libraries import check_engine_libraries, check_system_libraries
 
 
 @pytest.fixture
@@ -88,8 +88,8 @@ def test_a_mac_needs_openmp(system, monkeypatch, tmp_path):
 
 def test_this_machine_passes_without_qt_being_imported():
     script = (
-        "import sys; from asm_desktop.ui.system_libraries import check_system_libraries as check;"
-        "check(); print('PySide6' in sys.modules)"
+        "import sys; from asm_desktop.common import system_libraries as libraries;"
+        "libraries.check_system_libraries(); print('PySide6' in sys.modules)"
     )
     offscreen = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=offscreen, text=True)

@@ -9,7 +9,7 @@ from asm_desktop.common.errors import UserError
 from asm_desktop.extraction.entities.type_mapping import propose_mapping
 
 
-class Survey(NamedTuple):
+class Census(NamedTuple):
     documents: int
     entity_types: frozenset[str]
     annotated_corpora: tuple[str, ...]
@@ -27,11 +27,11 @@ class Survey(NamedTuple):
                 yield f"Entities of type {name} count as {mapping.get(name) or 'ordinary words'}."
 
 
-def survey_of(documents: Iterable[Document]) -> Survey:
+def census_of(documents: Iterable[Document]) -> Census:
     count, types, corpora = 0, set(), set()
     for document in documents:
         count += 1
         for entity in document.given_entities:
             types.add(entity.type)
             corpora.add(document.corpus)
-    return Survey(count, frozenset(types), tuple(sorted(corpora)))
+    return Census(count, frozenset(types), tuple(sorted(corpora)))
