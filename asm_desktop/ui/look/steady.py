@@ -25,21 +25,26 @@ class Steady(QWidget):
         return self._needed
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self._measure():
-            # Now, or the content would be painted at its old size first.
-            QApplication.sendPostedEvents(self.parent(), QEvent.Type.LayoutRequest)
+        if event.type() == QEvent.Type.LayoutRequest:
+            needed = self._measured()
+            # A width that still fits matters only once the frame is resized.
+            if needed.height() != self._needed.height() or needed.width() > self.width():
+                self._ask_for(needed)
+                # Now, or the content would be painted at its old size first.
+                QApplication.sendPostedEvents(self.parent(), QEvent.Type.LayoutRequest)
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._content.resize(event.size())
-        self._measure()
+        self._ask_for(self._measured())
 
-    def _measure(self) -> bool:
-        """Whether the room that it needs has changed."""
+    def _measured(self) -> QSize:
         needed = self._content.minimumSizeHint()
         if self._content.hasHeightForWidth():
             needed.setHeight(self._content.heightForWidth(self.width()))
-        changed, self._needed = needed != self._needed, needed
-        if changed:
+        return needed
+
+    def _ask_for(self, needed: QSize) -> None:
+        if needed != self._needed:
+            self._needed = needed
             self.updateGeometry()
-        return changed
