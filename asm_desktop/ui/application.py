@@ -1,6 +1,8 @@
 """Start the window."""
 
+import ctypes
 import gc
+import platform
 import signal
 import sys
 from collections.abc import Sequence
@@ -17,12 +19,19 @@ from asm_desktop.ui.main_window import MainWindow
 _SWITCH_INTERVAL = 0.0002  # seconds
 # A full collection stalls every thread, so the desk runs them when the curator pauses.
 _BETWEEN_FULL_COLLECTIONS = 2000
+# Left to itself, glibc keeps each replaced ranking model's memory, in a heap for every thread.
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_OWN_MAPPING = 256 * 1024  # bytes from which a block goes back to the system when it is freed
 _SETTLED = 300  # ms, by which the welcome screen is painted
 
 
 def tune_interpreter() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.set_threshold(*gc.get_threshold()[:2], _BETWEEN_FULL_COLLECTIONS)
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, _OWN_MAPPING)
 
 
 def run_window(paths: Sequence[Path]) -> int:
