@@ -15,7 +15,7 @@ _ROLES = ("Theme", "Cause")
 _COLUMNS = (
     *("document", "event", "type", "trigger", "start", "end", "modifications"),
     *(f"{role.lower()}{part}" for role in _ROLES for part in ("", "_ids", "_identifiers")),
-    *("other_arguments", "sentence", "document_complete", "confidence"),
+    *("other_arguments", "sentence", "document_complete", "confidence", "note"),
 )
 _FORMULA = r"\s*[=+\-@＝＋－＠]"
 # Spreadsheets turn the genes SEPT2, MARCH1 and Oct-4 into dates, and 2310009E13 into a number.
@@ -57,4 +57,5 @@ def _rows(document: Document) -> Iterator[list[str]]:
         others = (each for each in event.fillers if each.role not in _ROLES)
         row.append("; ".join(f"{each.role}: {words.filler(each)}" for each in others))
         is_complete = event.type in (document.complete_types or ())
-        yield [*row, words.sentence(event), "yes" if is_complete else "no", confidences.get(id, "")]
+        row += [words.sentence(event), "yes" if is_complete else "no", confidences.get(id, "")]
+        yield [*row, "; ".join(each.text for each in document.notes if each.target == id)]

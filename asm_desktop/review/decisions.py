@@ -15,7 +15,7 @@ from asm_desktop.review.jobs import Job, Offload
 from asm_desktop.review.ledger import Ledger, Opened, opened_in
 from asm_desktop.review.notices import Outcome, StandingOn
 from asm_desktop.review.queue import Query, Queue
-from asm_desktop.review.state.rewriting import inner_events
+from asm_desktop.review.state.rewriting import entities_in, inner_events
 from asm_desktop.review.state.work import Work
 
 _REJECTED_FOR = {"entity": " for a wrong entity", "parse": " for a bad parse"}
@@ -77,6 +77,18 @@ class Decisions:
 
         return Job("files", "Deciding", work, finish)
 
+    def accepted_along(self, items: Sequence[Item], others: Sequence[Item]) -> list[Item]:
+        """Those of the `others` that accepting the items would accept too, as their sub-events."""
+        unaccepted = [each for each in others if each.status is not Status.ACCEPTED]
+        near = {each.document for each in unaccepted}
+        below = {
+            (item.document, inner.key)
+            for item in items
+            if item.document in near
+            for inner in inner_events(self._ledger.event(item))
+        }
+        return [each for each in unaccepted if each.id in below]
+
     def skip(self, item: Item) -> Outcome:
         """It stays undecided, and teaches nothing."""
         return self._mark(item, "skip", "yes", "Skipped.")
@@ -125,7 +137,7 @@ def _ruling(
     for item in (*yes, *no):
         by_document[item.document].append(item)
     wrong = {item.id for item in no}
-    verdicts, falling = [], []
+    verdicts, falling, revived = [], [], set[tuple[str, str]]()
     for document, items in tracked(by_document.items(), "Deciding", report):
         opened, own = open_(document), []
         for item in items:
@@ -134,9 +146,14 @@ def _ruling(
             own.append(Verdict(document, item.key, event, right, blame, settles))
         falling += [(document, key) for key in _falling(opened.work, own)]
         verdicts += own
+        used = {entity.id for each in own if each.accepted for entity in entities_in(each.event)}
+        revived.update((document, id) for id in used & opened.work.mentions.deleted)
     # Rejections come last, so that an event accepted just now falls with its sub-event too.
     verdicts.sort(key=lambda verdict: not verdict.accepted)
-    return _Ruling(_line(len(yes), len(no) + len(falling), fault), verdicts, falling)
+    line = _line(len(yes), len(no) + len(falling), fault)
+    if revived:
+        line += f" That brings back {counted(len(revived), 'deleted entity', 'deleted entities')}."
+    return _Ruling(line, verdicts, falling)
 
 
 def _falling(work: Work, verdicts: Sequence[Verdict]) -> list[str]:

@@ -93,14 +93,16 @@ class Entities:
     def delete(
         self, document: str, id: str, also: Iterable[Mention] = (), cascade: bool = False
     ) -> Outcome:
-        """Raises `StandingOn` if accepted events would fall with it, unless told to `cascade`."""
+        """Raises `StandingOn` if accepted events or relations would fall too, unless `cascade`."""
         work, entity = self._work(document), self._entity(document, id)
         edits = [EntityEdit(document, id)]
         edits += [EntityEdit(m.document, m.entity.id) for m in also if m.entity]
         falling = {item.id: item for edit in edits for item in self._standing_on(edit)}
-        if falling and not cascade:
-            events = counted(len(falling), "accepted event stands", "accepted events stand")
-            raise StandingOn(f"{events} on what you are deleting.", tuple(falling.values()))
+        links = {(edit.document, id) for edit in edits for id in self._relations_on(edit)}
+        if (falling or links) and not cascade:
+            counts = (len(falling), "accepted event"), (len(links), "imported relation")
+            lost = " and ".join(counted(*each) for each in counts if each[0])
+            raise StandingOn(f"{lost} would go with it.", tuple(falling.values()))
         return self._record("Deleted", work, entity.span, edits)
 
     def identifier(self, document: str, id: str) -> str:
@@ -175,6 +177,13 @@ class Entities:
             f"{verb} “{' '.join(span.of(work.text).split())}”{rest}.", [*distinct, *remarks]
         )
         return replace(outcome, entity=edits[0].entity)
+
+    def _relations_on(self, edit: EntityEdit) -> Iterator[str]:
+        work = self._work(edit.document)
+        for relation in work.imported.relations:
+            ends = {each.target for each in relation.arguments}
+            if edit.id in ends and ends.isdisjoint(work.mentions.deleted):
+                yield relation.id
 
     def _standing_on(self, edit: EntityEdit) -> Iterator[Item]:
         for key, judged in self._work(edit.document).events.items():

@@ -5,7 +5,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from asm_desktop.common.errors import UserError
-from asm_desktop.project.changes import Correction, Entry, Mark, Redo, Undo, Verdict
+from asm_desktop.project.changes import (
+    Change,
+    Correction,
+    EntityEdit,
+    Entry,
+    Mark,
+    Redo,
+    Undo,
+    Verdict,
+)
 from asm_desktop.project.log import subject
 from asm_desktop.review.items import Item, wording
 from asm_desktop.review.ledger import Ledger
@@ -54,6 +63,8 @@ class History:
         documents = set(map(subject, entry.changes))
         if entry.number <= version.log_size and not documents.isdisjoint(version.learned_from):
             line += " A later learning run learned from it, and stays in force."
+        if self._is_overruled(entry):
+            line += " A later step on the same annotation stays in force."
         outcome = self._ledger.record(line, [Undo(id)])
         return replace(outcome, item=self._item(entry, live=False))
 
@@ -75,13 +86,34 @@ class History:
     def describe(self, id: str) -> str:
         """The first event that a row concerns, in words. It opens that document."""
         change = self._log.entries[id].changes[0]
-        if not isinstance(change, Verdict | Correction):
+        if not isinstance(change, Verdict | Correction | Mark):
             return ""
-        event = change.event if isinstance(change, Verdict) else change.after
-        return wording(event, self._ledger.opened(change.document).work.text)
+        opened = self._ledger.opened(change.document)
+        if isinstance(change, Mark):
+            event = opened.events.get(change.key)
+        else:
+            event = change.event if isinstance(change, Verdict) else change.after
+        return wording(event, opened.work.text) if event else ""
+
+    def _is_overruled(self, entry: Entry) -> bool:
+        own = {target for change in entry.changes for target in _targets(change)}
+        rows = (row for id in {id for id, _ in own} for row in self._log.rows.get(id, ()))
+        return any(own & _targets(row.change) for row in rows if row.number > entry.number)
 
     def _item(self, entry: Entry, live: bool) -> Item | None:
         return self._queue.find(*_place(entry, live))
+
+
+def _targets(change: Change) -> set[tuple[str, str]]:
+    """The events or entities that it has the last word on."""
+    match change:
+        case Verdict():
+            return {(change.document, change.key)}
+        case Correction():
+            return {(change.document, change.key), (change.document, change.after.key)}
+        case EntityEdit():
+            return {(change.document, change.id)}
+    return set()
 
 
 def _place(entry: Entry, live: bool) -> tuple[str, str]:

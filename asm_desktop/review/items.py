@@ -48,6 +48,14 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
         return self.document, self.key
 
 
+def are_rivals(one: Item, other: Item) -> bool:
+    """Whether they read as two versions of one statement."""
+    if (one.document, one.offset) != (other.document, other.offset):
+        return False
+    first, second = (set(each.arguments.split(" · ")) for each in (one, other))
+    return first < second or second < first if one.type == other.type else first == second
+
+
 def item_of(document: str, text: str, key: str, event: EventTree) -> Item:
     names = (f.span.of(text) for each in event.walk() for f in each.fillers if f.entity)
     return Item(

@@ -47,6 +47,10 @@ class Run:
     version: Version
     content: bytes
 
+    @property
+    def is_worse(self) -> bool:
+        return self.after.total.f1 < self.before.total.f1
+
 
 class Learning:
     def __init__(self, ledger: Ledger, queue: Queue, background: Background, setup: Setup) -> None:

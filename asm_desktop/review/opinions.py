@@ -12,12 +12,13 @@ from msgspec import structs
 
 from asm_desktop.annotations.document import Document
 from asm_desktop.annotations.linking import event_trees
+from asm_desktop.annotations.schema import spoken
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
 from asm_desktop.common.progress import Report, tracked
 from asm_desktop.formats.reading import read_documents
-from asm_desktop.project.changes import Opinion, Stance
+from asm_desktop.project.changes import Opinion, SchemaEdit, Stance
 from asm_desktop.project.database import explained
 from asm_desktop.project.log import SETUP, Log, subject
 from asm_desktop.project.store import Project, is_project
@@ -29,6 +30,7 @@ from asm_desktop.review.state.rewriting import rewritten
 from asm_desktop.review.state.settings import replayed_settings
 from asm_desktop.review.state.snapshot import Dossier, Snapshot
 from asm_desktop.review.state.work import TWIN
+from asm_desktop.review.type_names import edits_of, in_our_names
 
 
 class Gathered(NamedTuple):
@@ -42,6 +44,7 @@ class _Heard(NamedTuple):
     opinion: Opinion
     start: tuple[Stance, ...] | None = None  # the events that they imported, if we know
     relayed: bool = False  # it came by way of a third curator's project
+    edits: tuple[SchemaEdit, ...] = ()  # of the schema in the project that it came from
 
 
 def gather(
@@ -52,7 +55,7 @@ def gather(
     report: Report,
     offload: Offload,
 ) -> Gathered:
-    project, notes = snapshot.project, []
+    project, settings, notes = snapshot.project, snapshot.settings, []
     heard: list[_Heard] = []
     for path in filter(is_project, paths):
         if path.resolve() == project.path.resolve():
@@ -69,20 +72,22 @@ def gather(
     if heard and all(each.opinion.curator == own_name for each in heard):
         notes.append(f"Every decision there is under your own name, {own_name}.")
     latest: dict[tuple[str, str], Opinion] = {
-        (document, row.change.curator): row.change
+        (document, row.change.curator): in_our_names(row.change, settings, ())
         for document, rows in snapshot.rows.items()
         for row in rows
         if isinstance(row.change, Opinion)
     }
     opinions, missing = {}, set()
-    for ids, text, opinion, start, relayed in tracked(heard, "Aligning", report):
+    for ids, text, opinion, start, relayed, edits in tracked(heard, "Aligning", report):
         document = next(filter(None, (project.find_document(id, text) for id in ids)), None)
         if document is None:
             missing.add(ids[0])
         elif opinion.curator != own_name:
             same_start = bool(start) and start == _stances(project.source(document).document)
             opinion = structs.replace(
-                opinion, document=document, revises=opinion.revises or same_start
+                in_our_names(opinion, settings, edits),
+                document=document,
+                revises=opinion.revises or same_start,
             )
             known = latest.get((document, opinion.curator))
             says_something = opinion.stances or opinion.complete_types
@@ -94,6 +99,9 @@ def gather(
             f"Passed over {counted(len(missing), 'document')} that this project lacks or holds "
             f"with another text, such as {min(missing)}. Import those documents first."
         )
+    types = {each.event.type for opinion in opinions.values() for each in opinion.stances}
+    if foreign := ", ".join(map(spoken, sorted(types - settings.schema.types.keys()))):
+        notes.append(f"This project's schema lacks {foreign}, so those events are flagged.")
     return Gathered(list(opinions.values()), tuple(notes))
 
 
@@ -121,7 +129,7 @@ def _from_project(path: Path, name: str, report: Report) -> list[_Heard]:
             if "" in names and not name:
                 raise UserError(f"{path}: its decisions carry no name; say whose work it is")
             heard += _opinions(snapshot.dossier(document), names, name)
-        return heard
+        return [each._replace(edits=edits_of(settings)) for each in heard]
 
 
 def _opinions(dossier: Dossier, curators: Iterable[str], unnamed: str) -> Iterator[_Heard]:

@@ -19,7 +19,6 @@ from asm_desktop.review.thinning import through_cut
 
 Order = Literal["reading", "confident", "informative"]
 LISTED = frozenset(Status) - {Status.WITHDRAWN}
-_CONTEXT = 60  # characters on each side of a trigger in a concordance
 
 
 class Query(Struct, frozen=True):
@@ -140,11 +139,9 @@ class Queue:
             listing = self.listings[item.document]
             sentence = listing.sentences[item.sentence]
             at = max(0, item.offset - listing.starts[item.sentence])
-            before, rest = sentence[max(0, at - _CONTEXT) : at], " ".join(sentence[at:].split())
-            after = rest[len(item.trigger) :][:_CONTEXT]
-            lines.append(
-                Line(item, before.replace("\n", " ").replace("\r", ""), item.trigger, after)
-            )
+            before = sentence[:at].replace("\n", " ").replace("\r", "")
+            after = " ".join(sentence[at:].split())[len(item.trigger) :]
+            lines.append(Line(item, before, item.trigger, after))
         return lines
 
     def take_default_cut(self, cut: float) -> None:

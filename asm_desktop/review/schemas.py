@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from asm_desktop.annotations.schema import EventType, Role, Schema
+from asm_desktop.annotations.schema import EventType, Role, Schema, spoken
 from asm_desktop.annotations.trees import EventTree
 from asm_desktop.common.counting import counted
 from asm_desktop.common.errors import UserError
@@ -111,7 +111,9 @@ class Schemas:
         _check(edit.schema)
         pairs = (*edit.event_types, *edit.entity_types)
         done = [f"{old} renamed to {new}" if new else f"{old} removed" for old, new in pairs]
-        line = f"Schema changed: {', '.join(done)}." if done else "Schema changed."
+        added = _names(edit.schema) - _names(self._ledger.settings.schema)
+        done += [f"{name} added" for name in sorted(added - {new for _, new in pairs})]
+        line = f"Schema changed: {spoken(', '.join(done))}." if done else "Schema changed."
         return self._ledger.record(line, [edit, *self._carried_marks(dict(edit.event_types))])
 
     def _carried_marks(self, names: Mapping[str, str]) -> Iterator[Mark]:
@@ -128,6 +130,10 @@ class Schemas:
                     event = renamed(rewritten(opened.offered[mark.key], event=renamed))
                     if event.key != mark.key:
                         yield replace(mark, key=event.key)
+
+
+def _names(schema: Schema) -> set[str]:
+    return {*schema.types, *schema.entity_types, *schema.found_entity_types, *schema.modifications}
 
 
 def _effects(work: Work, row: Row, before: Settings, after: Settings) -> dict[str, int]:

@@ -104,16 +104,16 @@ class MainWindow(QMainWindow):
 
     def _may_close(self, close: Callable[[], object]) -> bool:
         """If not, the user is asked, and `close` is called once they agree."""
-        if not (self.workspace and self.workspace.desk.jobs.turn_is_taken):
+        tasks = self.workspace.desk.runner.tasks if self.workspace else []
+        unfinished = [each.title for each in tasks if each.would_be_missed]
+        if not unfinished:
             return True
 
         def agreed() -> None:
             self.close_project()
             close()
 
-        message = (
-            "An import, an export or a decision on many events hasn't finished, and would stop."
-        )
+        message = f"This hasn't finished, and would stop: {', '.join(unfinished).lower()}."
         ask(self, "Close anyway?", message, "Stop it and close", agreed, cautious=True)
         return False
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from asm_desktop.review.items import Item, Status
+from asm_desktop.review.items import Item, Status, are_rivals
 from asm_desktop.review.queue import Query
 from asm_desktop.review.session import Session
 
@@ -135,6 +135,9 @@ class Place(QObject):
         fresh = [item for item in waiting if not item.skipped]
         if self.filters.order == "reading" and self.row is not None:
             following = self.items[self.row + 1 :]
+        if self.item and self.item.status is Status.ACCEPTED:
+            # The background is about to dismiss most of these. The rest come up again later.
+            fresh = [item for item in fresh if not are_rivals(item, self.item)] or fresh
         ids = {item.id: item for item in fresh}
         ahead = next((ids[each.id] for each in following if each.id in ids), None)
         if ahead or fresh:

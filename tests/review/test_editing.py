@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from asm_desktop.annotations.document import Note, Span
+from asm_desktop.annotations.document import Argument, Note, Relation, Span
 from asm_desktop.annotations.linking import event_trees, with_events
 from asm_desktop.annotations.trees import EventTree, Filler
 from asm_desktop.common.errors import UserError
@@ -197,3 +197,33 @@ def test_equivalents_and_notes_are_exported(desk):
     back = desk.export("brat")[1]["a"]
     assert [set(group) for group in back.equivalences] == [{"T2", "T3"}]
     assert [(note.target, note.text) for note in back.notes] == [("E1", "Only in T cells")]
+
+
+def test_deleting_an_entity_asks_before_it_takes_an_imported_relation(desk):
+    link = Relation("R1", "Interaction", (Argument("Arg1", "T1"), Argument("Arg2", "T2")))
+    desk.load(replace(desk.parser.document("a", binds("A", "B")), relations=(link,)))
+    with pytest.raises(StandingOn, match="1 imported relation would go"):
+        desk.session.entities.delete("a", "T1")
+    desk.session.entities.delete("a", "T1", cascade=True)
+    assert desk.session.entities.delete("a", "T2").line == "Deleted “B”."
+
+
+def test_accepting_says_when_it_brings_a_deleted_entity_back(desk):
+    desk.add(a=expression_of("CD4")).accept("a")
+    desk.settle(desk.session.entities.delete("a", "T1", cascade=True))
+    assert desk.accept("a").line == "Accepted. That brings back 1 deleted entity."
+
+
+def test_taking_back_a_step_says_when_a_later_one_overrules_it(desk):
+    first = desk.add(a=expression_of("CD4")).accept("a")
+    second = desk.reject("a")
+    assert "later step" in desk.session.history.take_back(first.entry).line
+    assert "later step" not in desk.session.history.take_back(second.entry).line
+
+
+def test_a_note_is_in_the_table(desk):
+    desk.add(a=expression_of("CD4")).accept("a")
+    desk.session.decisions.note(desk.item("a"), "=see figure 2")
+    desk.session.files.export_job(out := desk.path.with_suffix(".tsv"), "tsv").run()
+    heading, row = (line.split("\t") for line in out.read_text("utf-8-sig").splitlines())
+    assert row[heading.index("note")] == "'=see figure 2"

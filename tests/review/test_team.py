@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from asm_desktop.common.errors import UserError
 from asm_desktop.review.items import Status
+from asm_desktop.review.schemas import renaming
 from asm_desktop.review.team import Agreement
 from tests.review.desk import EXPRESSION, INDUCTION, expression_in, expression_of, induces
 
@@ -130,3 +131,17 @@ def test_unreviewed_events_in_an_export_are_nobodys_verdicts(ann, bob, new_desk)
     back = bob.export(include_undecided=True)[1]
     assert "with unreviewed events" in ann.session.team.import_job([bob.out], "Bob").run().notes[0]
     assert {item.status for item in new_desk().load(*back.values()).items()} == {Status.UNDECIDED}
+
+
+@pytest.mark.parametrize("renamers", [("Ann",), ("Bob",), ("Ann", "Bob")])
+def test_verdicts_align_though_either_side_has_renamed_a_type(ann, bob, renamers):
+    ann.accept("a"), bob.accept("a"), ann.accept("b"), bob.reject("b")
+    for desk in (each for each in (ann, bob) if each.session.curator in renamers):
+        own = desk.session.curator
+        edit = renaming(desk.session.setup.schema, {EXPRESSION: f"{own}ing"}, {"Protein": own})
+        desk.settle(desk.session.schemas.apply(edit))
+    assert not hear(ann, bob).notes
+    assert [item.document for item in ann.session.team.conflicts()] == ["b"]
+    back = ann.export()[1]["a"]
+    assert (len(back.events), len(back.entities)) == (1, 1)
+    assert not hear(ann, bob).curators

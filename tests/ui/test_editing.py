@@ -188,3 +188,11 @@ def test_an_event_under_the_cut_is_added_by_one_pick(curator):
     choose(curator, "Gene expression CD19")
     assert current(curator) == "Gene expression “expression” (Theme: CD19)"
     assert curator.session.queue.find(*item.id).status == Status.UNDECIDED
+
+
+def test_an_entitys_name_means_the_entity_rather_than_an_event_on_it(curator):
+    curator.press("N")
+    for words in ("controls", "Regulation", "CD23"):
+        choose(curator, words)
+    curator.press("Return")
+    assert current(curator) == "Regulation “controls” (Theme: CD23)"

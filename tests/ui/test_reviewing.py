@@ -199,3 +199,25 @@ def test_closing_asks_first_while_a_decision_on_many_events_is_unfinished(curato
         go_on.set()
     curator.click("Stop it and close")
     assert (curator.window.workspace, curator.window.isVisible()) == (None, False)
+
+
+def test_enter_presses_the_button_that_has_the_focus(curator):
+    curator.go_to("induces", "Cause: IL-4")
+    curator.press("A")
+    curator.go_to("expression", "CD23")
+    curator.press("R", "Shift+Tab", "Return")
+    assert (curator.dialog, decided(curator, Status.REJECTED)) == (None, set())
+    curator.press("R", "Return")
+    assert len(decided(curator, Status.REJECTED)) == 2
+
+
+def test_a_bulk_accept_asks_about_a_sub_event_that_was_unticked(curator):
+    inner = curator.go_to("expression", "CD23")
+    curator.press("B")
+    listed = curator.dialog.list
+    listed.tick(at for at, each in listed.rows if each.id != inner.id)
+    curator.press("A")
+    assert "you left these unticked" in curator.words()
+    curator.press("Return")
+    assert curator.dialog.list is listed
+    assert not decided(curator, Status.ACCEPTED)

@@ -22,10 +22,9 @@ class _Binding(NamedTuple):
 
 
 def key_names(id: str) -> list[str]:
-    return [
-        QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
-        for key in ACTIONS[id].keys
-    ]
+    native = QKeySequence.SequenceFormat.NativeText
+    names = (QKeySequence(key).toString(native) for key in ACTIONS[id].keys)
+    return list(dict.fromkeys(name.replace("Return", "Enter") for name in names))
 
 
 class Commands:

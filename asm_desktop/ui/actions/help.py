@@ -31,7 +31,9 @@ def show_shortcuts(window: QWidget) -> None:
         for title in titles:
             lines.addWidget(label(title.replace("&", ""), "section"))
             for action in (each for group in MENUS[title] for each in group if each.keys):
-                keys = label(key_names(action.id)[0], "strong")
+                first, *others = key_names(action.id)
+                letters = [each for each in others if len(each) == 1 < len(first)]
+                keys = label(" or ".join((first, *letters)), "strong")
                 lines.addLayout(row(label(action.title.rstrip("…")), STRETCH, keys, gap=12))
             lines.addSpacing(10)
         lines.addStretch()

@@ -13,6 +13,7 @@ from asm_desktop.review.views import DocumentView
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.editing.editor import EventEditor
 from asm_desktop.ui.editing.entity import EntitySheet
+from asm_desktop.ui.editing.options import sentence_number
 from asm_desktop.ui.look.controls import literal
 from asm_desktop.ui.look.picker import Option, pick
 from asm_desktop.ui.text.selectable import SelectableText
@@ -126,9 +127,10 @@ class Annotating(QObject):
                 self._editor.setFocus()
             EntitySheet(self._desk, self._desk.place.document, span, entity).open()
 
+        number = sentence_number(self._view.sentences, span)
         return Option(
             words,
-            spoken(entity.type) if entity else "",
+            spoken(entity.type) + f" · sentence {number}" * bool(number) if entity else "",
             open_sheet,
             partial(self._text.light, span),
         )

@@ -18,7 +18,7 @@ from asm_desktop.ui.editing.options import Offer, Options, with_filler, without_
 from asm_desktop.ui.editing.parts import DraftParts
 from asm_desktop.ui.look.controls import STRETCH, Line, column, label, panel, row, shared
 from asm_desktop.ui.look.picker import Option, Picker
-from asm_desktop.ui.reviewing.deciding import bind_switches
+from asm_desktop.ui.reviewing.deciding import SWITCHES, bind_switches
 from asm_desktop.ui.text.selectable import SelectableText
 
 _HELP = (
@@ -53,19 +53,19 @@ class EventEditor(QFrame):
         )
         self._right.addWidget(self._choosing)
         key = partial(KeyButton.of, desk.commands)
-        tools = row(
-            key("draft_type", "Type", "link"),
-            key("draft_trigger", "Trigger", "link"),
-            key("draft_argument", "Add argument", "link"),
-            key("draft_remove", "Remove", "link"),
-            STRETCH,
-            gap=2,
+        self._flags = {name: key(id, name, "link") for id, name in SWITCHES.items()}
+        for flag in self._flags.values():
+            flag.setCheckable(True)
+        pairs = (
+            (key("draft_type", "Type", "link"), key("draft_trigger", "Trigger", "link")),
+            (key("draft_argument", "Add argument", "link"), key("draft_remove", "Remove", "link")),
+            self._flags.values(),
         )
+        tools = column(*(row(*pair, STRETCH, gap=2) for pair in pairs), gap=2)
         self._save = key("draft_save", "Accept", "primary")
-        flags = key("negation", "Negation", "link"), key("speculation", "Speculation", "link")
-        ends = row(self._save, key("back", "Cancel"), STRETCH, *flags, gap=6)
+        ends = row(self._save, key("back", "Cancel"), STRETCH, gap=6)
         left = column(self._title, self.parts, self.complaint, tools, ends, gap=6)
-        self.setLayout(shared(row(left, self._right, gap=14, margins=(14, 10, 12, 12)), 1, 1))
+        self.setLayout(shared(row(left, self._right, gap=14, margins=(14, 10, 12, 12)), 4, 5))
         self.setFocusProxy(self.parts)
         self.parts.opened.connect(self._change_part)
         self._bind()
@@ -136,6 +136,8 @@ class EventEditor(QFrame):
         )
         self._save.setText("Use it" if self._outer else "Accept")
         self.parts.show_draft(event, self._options.text)
+        for name, flag in self._flags.items():
+            flag.setChecked(name in event.modifications)
         self._complain("")
         self.drafted.emit(event)
         self.parts.setFocus()

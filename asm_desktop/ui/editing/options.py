@@ -14,6 +14,7 @@ from asm_desktop.review.items import item_of
 from asm_desktop.review.session import Session
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_HYPHENATED = re.compile(r"(?<![\w-])[^\W\d_]{2,}(-[^\W\d_]{2,})+")
 _SITE, _THEME = "Site", "Theme"
 
 
@@ -73,7 +74,7 @@ class Options:
 
     def triggers(self, event: EventTree) -> list[Offer]:
         """The words of the event's sentence, then those that follow."""
-        words = [Span(*each.span()) for each in _WORD.finditer(self.text)]
+        words = sorted(Span(*m.span()) for w in (_WORD, _HYPHENATED) for m in w.finditer(self.text))
         start = next((s.start for s in self._view.sentences if s.end > event.trigger.start), 0)
         words.sort(key=lambda word: word.start < start)
         return [

@@ -50,9 +50,8 @@ class DraftParts(PaintedList[Part]):
 
     def _paint(self, painter: QPainter, box: QRect, part: Part) -> None:
         is_current = self.current is not None and self.rows[self.current] is part
-        taken = draw_words(
-            painter, box, "Space changes it" * is_current, "muted", font(0.85), RIGHT
-        )
-        draw_words(painter, QRect(box.left(), box.top(), em(6), box.height()), part.name, "muted")
-        words = box.adjusted(em(6.4), 0, -taken - 6, 0)
-        draw_words(painter, words, part.words or "…", part.tone, font(bold=True))
+        draw_words(painter, QRect(box.left(), box.top(), em(5), box.height()), part.name, "muted")
+        words = box.adjusted(em(5.2), 0, 0, 0)
+        taken = draw_words(painter, words, part.words or "…", part.tone, font(bold=True))
+        if is_current and words.width() - taken > em(9):
+            draw_words(painter, box, "Space changes it", "muted", font(0.85), RIGHT)

@@ -19,6 +19,7 @@ from asm_desktop.ui.look.controls import (
     column,
     label,
     named,
+    restyle,
     row,
     shared,
 )
@@ -69,12 +70,8 @@ class LearnPage(QWidget):
             self.plot,
         )
         self.results = TrialResults()
-        ends = row(
-            STRETCH,
-            button("Discard", self._discard),
-            button("Apply these patterns", self._apply, "primary"),
-        )
-        self._finished = card("Result", "", self.results, ends)
+        self._ends = button("Discard", self._discard), button("Apply these patterns", self._apply)
+        self._finished = card("Result", "", self.results, row(STRETCH, *self._ends))
         self._right = QStackedWidget()
         for each in (self._idle, self._running, self._finished):
             self._right.addWidget(each)
@@ -94,6 +91,7 @@ class LearnPage(QWidget):
         self.plot.clear()
         self._watch(Step("Starting"))
         self._task = self._desk.jobs.run(job, self._show_run, self._failed, self._watch)
+        self._task.would_be_missed = True
         self._right.setCurrentWidget(self._running)
         self._reload()
 
@@ -119,6 +117,7 @@ class LearnPage(QWidget):
         self._start.setEnabled(not self.is_running and bool(self._documents()))
         if gold or completed:
             advice = (
+                "The new set is made from these documents alone, to replace the present one. "
                 "A quarter of the articles is held out, to score the patterns before and after."
             )
             self._idle.say("graduation-cap", "Ready to learn", advice)
@@ -143,6 +142,8 @@ class LearnPage(QWidget):
     def _show_run(self, run: Run) -> None:
         self._task, self.run = None, run
         self.results.show_trial(run)
+        for end, is_advised in zip(self._ends, (run.is_worse, not run.is_worse), strict=True):
+            restyle(end, "primary" if is_advised else "")
         self._right.setCurrentWidget(self._finished)
         self._desk.said.emit(
             "Learning has finished. Apply or discard the result on the Learn page."

@@ -47,9 +47,10 @@ class ObjectivePlot(QWidget):
         latest = (
             f"{self._stage}: {self.values[-1]:,.4g}"
             if self.values
-            else "No stage has an objective to plot yet"
+            else "A chart appears here when a stage has a score to improve"
         )
         self._title.setText(latest)
+        self._plot.getPlotItem().setVisible(bool(self.values))
         self._curve.setData(range(1, len(self.values) + 1), self.values)
         self._curve.setSymbol("o" if len(self.values) < 30 else None)
 

@@ -11,11 +11,22 @@ from asm_desktop.review.learning import Run
 from asm_desktop.scoring.counts import FIGURES, Row
 from asm_desktop.ui.graphs.match_diagrams import pattern_diagram
 from asm_desktop.ui.graphs.view import GraphView
-from asm_desktop.ui.look.controls import STRETCH, column, label, named, panel, row, shared, table
+from asm_desktop.ui.look.controls import (
+    STRETCH,
+    column,
+    label,
+    named,
+    panel,
+    restyle,
+    row,
+    shared,
+    table,
+)
 from asm_desktop.ui.look.lists import RIGHT, PaintedList, draw_words
 from asm_desktop.ui.look.theme import colour, font
 
 _Change = tuple[Pattern, str]  # with what to say about its threshold
+_WORSE = "These patterns did worse than the present ones, all of which they would replace."
 
 
 class TrialResults(QWidget):
@@ -50,15 +61,17 @@ class TrialResults(QWidget):
             old, new = getattr(trial.before.total, name), getattr(trial.after.total, name)
             after.setText(f"{new:.1f}")
             before.setText(f"{new - old:+.1f} from {old:.1f}")
+            restyle(before, "good" if new > old else "bad" if new < old else "muted")
         self._basis.setText(
             f"Scored on {counted(trial.held_out, 'held-out document')}, learning from the others. "
             "The set that you can apply was then learned from all of them."
         )
-        self._notes.setText("\n".join(trial.notes))
-        self._notes.setVisible(bool(trial.notes))
+        notes = [*[_WORSE] * trial.is_worse, *trial.notes]
+        self._notes.setText("\n".join(notes))
+        self._notes.setVisible(bool(notes))
         self._types.clear()
-        for name, new in trial.after.types.items():
-            old = trial.before.types.get(name, Row())
+        for name in {**trial.after.types, **trial.before.types}:
+            old, new = (each.types.get(name, Row()) for each in (trial.before, trial.after))
             if not (new.gold or new.answer or old.answer):
                 continue
             cells = [f"{getattr(old, each):.1f} → {getattr(new, each):.1f}" for each in FIGURES]

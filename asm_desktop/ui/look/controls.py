@@ -46,6 +46,12 @@ def named(name: str, widget: W) -> W:
     return widget
 
 
+def restyle(widget: QWidget, kind: str) -> None:
+    widget.setProperty("kind", kind)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("kind", kind)

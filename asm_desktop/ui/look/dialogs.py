@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -60,6 +60,14 @@ class Sheet(QDialog):
         self._complaint.setText(message)
         self._complaint.setVisible(bool(message))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(focused, QPushButton):
+            focused.click()  # Qt would press the main button instead
+        else:
+            super().keyPressEvent(event)
+
     def _press_default(self) -> None:
         for each in self.findChildren(QPushButton):
             if each.isDefault():
@@ -103,7 +111,10 @@ def ask(
 ) -> None:
     """`cautious` is for what can't be undone: a stray Enter doesn't agree to it."""
     sheet = _message(parent, title, message, details)
-    sheet.add_answer(answer, agreed).setDefault(not cautious)
+    main = sheet.add_answer(answer, agreed)
+    main.setDefault(not cautious)
+    if not cautious:
+        main.setFocus()
     sheet.open()
 
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidgetItem, QWidget
 
-from asm_desktop.ui.look.controls import column, field, table
+from asm_desktop.ui.look.controls import column, field, plain_tip, table
 from asm_desktop.ui.look.dialogs import Sheet
 from asm_desktop.ui.look.theme import colour, em
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MOST_SHOWN = 200  # typing reaches the rest
+_MOST_FOR_DETAILS = 0.45  # of the width
 
 
 class Option(NamedTuple):
@@ -31,6 +32,8 @@ class Picker(QWidget):
         self.list = table(f"{name}: choices", ["", ""])
         self.list.setHeaderHidden(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # long events differ at the end
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
         self.shown: list[Option] = []
         self._options: Sequence[Option] = ()
         self.setLayout(column(self.search, self.list, gap=6))
@@ -74,14 +77,24 @@ class Picker(QWidget):
         ]
         self.shown = []
         self.list.clear()
-        self.shown = sorted(fitting, key=lambda each: not each.text.casefold().startswith(typed))[
-            :_MOST_SHOWN
-        ]
+        self.shown = sorted(fitting, key=lambda each: _remoteness(each, typed))[:_MOST_SHOWN]
         for option in self.shown:
             line = QTreeWidgetItem(self.list, [option.text, option.detail])
+            line.setToolTip(0, plain_tip(f"{option.text}\n{option.detail}".strip()))
             line.setForeground(1, colour("muted"))
             line.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """The details give way to the names, and go altogether where they would be unreadable."""
+        widths = (self.list.fontMetrics().horizontalAdvance(each.detail) for each in self.shown)
+        wanted = max(widths, default=0) + em(1.6)
+        self.list.setColumnWidth(1, wanted)
+        self.list.setColumnHidden(1, wanted > self.width() * _MOST_FOR_DETAILS)
 
     def _preview(self) -> None:
         if (option := self._highlighted) and option.preview:
@@ -93,14 +106,26 @@ class Picker(QWidget):
             option.take()
 
 
+def _remoteness(option: Option, typed: str) -> tuple[bool, bool]:
+    """Typing “IL-10” means “Theme: IL-10” rather than an event that mentions it."""
+    text = option.text.casefold()
+    names = text, text.split(": ", 1)[-1]
+    return typed not in names, not any(name.startswith(typed) for name in names)
+
+
 def pick(
     parent: QWidget, title: str, options: Sequence[Option], intro: str = "", width: int = 44
 ) -> Sheet:
     sheet = Sheet(parent, title, intro, width=width)
     picker = Picker(title)
-    picker.setMinimumHeight(em(22))
+    previews = any(each.preview for each in options)
+    picker.setMinimumHeight(em(16 if previews else 22))
     picker.offer(options)
     picker.taking.connect(sheet.accept)
     sheet.add(picker)
+    if previews:  # they are drawn in the text, which must stay in view
+        sheet.adjustSize()
+        frame = parent.window().geometry()
+        sheet.move(frame.center().x() - sheet.width() // 2, frame.bottom() - sheet.height() - em(3))
     sheet.open()
     return sheet

@@ -16,7 +16,7 @@ from asm_desktop.ui.actions.commands import KeyButton
 from asm_desktop.ui.desk import Desk
 from asm_desktop.ui.look.checklist import Checklist
 from asm_desktop.ui.look.controls import button, column, panel
-from asm_desktop.ui.look.dialogs import Sheet
+from asm_desktop.ui.look.dialogs import Sheet, ask
 from asm_desktop.ui.look.lists import RIGHT, draw_words
 from asm_desktop.ui.look.picker import Option, pick
 from asm_desktop.ui.look.theme import em, font
@@ -68,8 +68,18 @@ class Concordance(Sheet):
 
     def _decide(self, accepts: bool) -> None:
         items = self.list.values()
-        self.accept()
-        decide_many(self._desk, *((items, ()) if accepts else ((), items)))
+
+        def decide() -> None:
+            self.accept()
+            decide_many(self._desk, *((items, ()) if accepts else ((), items)))
+
+        left = self.list.values(ticked=False)
+        if accepts and (below := self._desk.session.decisions.accepted_along(items, left)):
+            message = "Accepting an event accepts its sub-events, and you left these unticked."
+            lines = [f"{each.document}: {describe_item(each)}" for each in below]
+            ask(self, "Accept these too?", message, "Accept them too", decide, lines, cautious=True)
+        else:
+            decide()
 
     def _paint(self, painter: QPainter, box: QRect, item: Item) -> None:
         line: Line = self._line(item)

@@ -13,7 +13,7 @@ from asm_desktop.ui.look.dialogs import ask
 from asm_desktop.ui.tasks.runner import raise_unless_cancelled
 
 # The modifications that have a key of their own, by action.
-_SWITCHES = {"negation": "Negation", "speculation": "Speculation"}
+SWITCHES = {"negation": "Negation", "speculation": "Speculation"}
 
 
 def confirming(desk: Desk, command: Callable[[bool], Outcome], advance: bool = True) -> None:
@@ -53,7 +53,7 @@ def decide_many(
 def _ask_first(desk: Desk, standing: StandingOn, agreed: Callable[[], object]) -> None:
     lines = [f"{spoken(each.type)} “{each.trigger}”: {each.arguments}" for each in standing.items]
     message = f"{standing} You can undo it afterwards."
-    ask(desk.window, "Accepted events stand on this", message, "Go ahead", agreed, lines)
+    ask(desk.window, "Other annotations stand on this", message, "Go ahead", agreed, lines)
 
 
 def bind_decisions(desk: Desk) -> None:
@@ -105,7 +105,7 @@ def bind_switches(desk: Desk, handler: Callable[[str], object], when: Callable[[
     def can_switch(name: str) -> bool:
         return when() and name in desk.session.setup.schema.modifications
 
-    for id, name in _SWITCHES.items():
+    for id, name in SWITCHES.items():
         desk.bind({id: partial(handler, name)}, partial(can_switch, name))
 
 

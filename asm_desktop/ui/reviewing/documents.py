@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from asm_desktop.review.queue import DocumentRow
 from asm_desktop.ui.desk import Desk
-from asm_desktop.ui.look.controls import STRETCH, column, label, row
+from asm_desktop.ui.look.controls import STRETCH, Line, column, label, row
 from asm_desktop.ui.look.drawing import pen
 from asm_desktop.ui.look.lists import RIGHT, PaintedList, draw_words
 from asm_desktop.ui.look.theme import colour, draw_icon, em, font
@@ -28,7 +28,7 @@ class DocumentList(QWidget):
         self.list = PaintedList("Documents", 2.3, self._paint, _describe)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.chosen.connect(lambda each: desk.place.open_document(each.id))
-        self._count = label(kind="small")
+        self._count = Line(kind="small")
         heading = row(label("Documents", "section"), STRETCH, self._count, margins=(8, 6, 8, 0))
         self.setLayout(column(heading, self.list, gap=6))
         desk.changed.connect(self._reload)
@@ -44,9 +44,8 @@ class DocumentList(QWidget):
             self._stem = re.sub(r"[^-_. ]*$", "", start) if len(rows) > 1 else ""
         self.list.show_rows(rows)
         complete = sum(each.complete for each in rows)
-        self._count.setText(
-            f"{complete:,} of {len(rows):,} complete" if complete else f"{len(rows):,}"
-        )
+        self._count.setText(f"{complete:,} of {len(rows):,}" if complete else f"{len(rows):,}")
+        self._count.setToolTip(f"{complete:,} of {len(rows):,} are complete")
         self._follow()
 
     def _follow(self) -> None:
@@ -74,9 +73,8 @@ class DocumentList(QWidget):
         name = box.adjusted(side + 7, 0, -taken - 6, 0)
         tone = "ink" if each.ready else "faint"
         fits = QFontMetrics(font(0.95)).horizontalAdvance(self._longest) <= box.width() - em(4.8)
-        draw_words(
-            painter, name, each.id if fits else each.id.removeprefix(self._stem), tone, font(0.95)
-        )
+        words = each.id if fits else each.id.removeprefix(self._stem)
+        draw_words(painter, name, words, tone, font(0.95), elide=Qt.TextElideMode.ElideMiddle)
 
 
 def _describe(each: DocumentRow) -> str:

@@ -53,7 +53,7 @@ class Prompts(QObject):
             else "The patterns see nothing more in this document."
         )
         by_hand = Option("Add it by hand…", "N", partial(desk.commands.run, "add_event"))
-        sheet = pick(desk.window, "Is an event missing?", [*map(option, items), by_hand], intro, 58)
+        sheet = pick(desk.window, "Is an event missing?", [*map(option, items), by_hand], intro, 72)
         sheet.rejected.connect(desk.place.moved)  # which draws the current event again
 
     def _other_readings(self) -> None:

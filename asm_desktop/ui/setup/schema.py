@@ -33,6 +33,7 @@ class SchemaEditor(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
+        self._listed: set[tuple[str, str]] = set()
         self.types = table("Types", ["Type", "Kind", "Roles"], stretch=2)
         self.types.setFixedHeight(em(14))
         self._on_one = [
@@ -79,6 +80,8 @@ class SchemaEditor(QWidget):
         ]
         for kind, (part, _) in _KINDS.items():
             rows += [(name, kind, "") for name in getattr(schema, part)]
+        new = [each[:2] for each in rows if self._listed and each[:2] not in self._listed]
+        chosen, self._listed = next(iter(new), chosen), {each[:2] for each in rows}
         self.types.clear()
         for name, kind, roles in rows:
             line = QTreeWidgetItem(self.types, [spoken(name), kind, roles])

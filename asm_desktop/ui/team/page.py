@@ -55,6 +55,7 @@ class TeamPage(QWidget):
             self._desk.catch_up()
             self._desk.said.emit(exchange.summary)
             self._compare()
+            self.setFocus()
             if exchange.notes:
                 tell(self, "Imported, with remarks", exchange.summary, exchange.notes)
 

@@ -40,6 +40,7 @@ class Settling(QStackedWidget):
         self.list = PaintedList("Differences", ITEM_EMS, paint_item, describe_item)
         self._title = label(kind="heading")
         self._event = Line(kind="strong")
+        self._reason = Line(kind="muted")
         self._text = TextView("The event in its document")
         self._sides = row(gap=8)
         key = partial(KeyButton.of, desk.commands)
@@ -50,7 +51,9 @@ class Settling(QStackedWidget):
             STRETCH,
             gap=6,
         )
-        detail = shared(column(self._text, rule(), self._event, self._sides, buttons), 1)
+        detail = shared(
+            column(self._text, rule(), self._event, self._reason, self._sides, buttons), 1
+        )
         about = label("Until it is settled, a difference neither teaches nor exports.", "muted")
         both = shared(row(self.list, detail, gap=12), 1, 2)
         self._work = panel(
@@ -97,6 +100,7 @@ class Settling(QStackedWidget):
         self._text.show_text(view.document.text, view.sentences)
         self._text.show_event(event_parts(event), event_arcs(event))
         self._event.setText(wording(event, view.document.text))
+        self._reason.setText(item.reason)
         empty(self._sides)
         for side in session.team.sides(item):
             self._sides.addWidget(self._side(side, view.document.text), 1)
@@ -125,7 +129,9 @@ class Settling(QStackedWidget):
         )
 
     def _agree(self, side: Side) -> None:
-        if side.event:
+        if side.event == self._desk.session.views.event(self._item):
+            self._accept()
+        elif side.event:
             self._desk.done(self._desk.session.events.correct(self._item, side.event))
         else:
             self._reject()
