@@ -41,6 +41,8 @@ def run(options: argparse.Namespace) -> int:
         say(f"{mismatch}.")
     with progress() as report:
         reading = read_inputs(options.inputs, report)
+        if options.errors and not any(each.events for each in reading.documents):
+            say("The input has no events to compare with, so nothing can count as an error.")
         reporter = Reporter(pattern_set, options.cut, options.errors, options.trigger)
         records = list(reporter.records(reading.documents, parser, report))
     if options.json:

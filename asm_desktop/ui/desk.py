@@ -45,6 +45,11 @@ class Desk(QObject):
         self.place = Place(session, self)
         self.page = "review"
         self.editing = False  # an event is in the editor, so the queue stands still
+        # What closing would lose, each with a test of whether that is so now.
+        self.loose_ends: dict[str, Callable[[], object]] = {
+            "An import, export or bulk decision has not finished.": lambda: self.jobs.turn_is_taken,
+            "The event in the editor has not been accepted.": lambda: self.editing,
+        }
         self._news: list[Notice] = []
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.catch_up)

@@ -104,17 +104,16 @@ class MainWindow(QMainWindow):
 
     def _may_close(self, close: Callable[[], object]) -> bool:
         """If not, the user is asked, and `close` is called once they agree."""
-        tasks = self.workspace.desk.runner.tasks if self.workspace else []
-        unfinished = [each.title for each in tasks if each.would_be_missed]
-        if not unfinished:
+        ends = self.workspace.desk.loose_ends if self.workspace else {}
+        message = " ".join(words for words, is_loose in ends.items() if is_loose())
+        if not message:
             return True
 
         def agreed() -> None:
             self.close_project()
             close()
 
-        message = f"This hasn't finished, and would stop: {', '.join(unfinished).lower()}."
-        ask(self, "Close anyway?", message, "Stop it and close", agreed, cautious=True)
+        ask(self, "Close anyway?", message, "Drop it and close", agreed, cautious=True)
         return False
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -126,3 +127,22 @@ def test_graphs_are_saved_on_white_in_each_format(debugger, tmp_path):
     assert QImage(str(tmp_path / "figure.png")).pixelColor(0, 0).name() == "#ffffff"
     with pytest.raises(UserError, match="end the name in"):
         write_graphs([graphs.sentence], tmp_path / "figure.doc")
+
+
+def test_an_event_asked_about_with_a_shorter_trigger_is_listed_once(debugger):
+    focus, events = debugger.page.focus, debugger.page.why.events
+    listed, at, trigger = list(events.rows), events.current, focus.asked.trigger
+    focus.show(focus.paper, replace(focus.asked, trigger=replace(trigger, end=trigger.end - 3)))
+    debugger.settle()
+    assert (events.rows, events.current) == (listed, at)
+
+
+def test_a_misspelt_link_is_pointed_out_and_closing_asks_about_the_change(debugger):
+    do(debugger, "O")
+    notation = debugger.page.patterns.editor.notation
+    notation.setPlainText(notation.toPlainText().replace("-prep_of->", "-prep_off->"))
+    assert "No other pattern has a link “prep_off”" in debugger.words()
+    do(debugger, "Ctrl+W")
+    assert "has not been applied" in debugger.words()
+    do(debugger, "Return")
+    assert debugger.window.workspace

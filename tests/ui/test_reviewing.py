@@ -197,7 +197,7 @@ def test_closing_asks_first_while_a_decision_on_many_events_is_unfinished(curato
         assert not curator.window.close()
     finally:
         go_on.set()
-    curator.click("Stop it and close")
+    curator.click("Drop it and close")
     assert (curator.window.workspace, curator.window.isVisible()) == (None, False)
 
 

@@ -75,7 +75,9 @@ class Inquiry:
                 return Diagnosis(Cause.SUB_EVENT, text, event, inner=inner)
         if found:
             against = "".join(f" {each.text}." for each in found.reasons if each.weight < 0)
-            text = f"It is found with {found.confidence:.0%} confidence; the cut is {self.cut:.0%}."
+            form = ".1%" if self.cut - found.confidence < 0.01 else ".0%"
+            text = f"It is found with {found.confidence:{form}} confidence; "
+            text += f"the cut is {self.cut:{form}}."
             return Diagnosis(Cause.CUT, text + against, event, found.matches)
         return self._unmatched(self.grounded(event))
 
@@ -125,6 +127,9 @@ class Inquiry:
         if not near and name not in types:
             others = f" It triggers only {', '.join(types)}." * bool(types)
             text = f"No {name} pattern has {words(event)} as its trigger.{others}"
+            if not event.trigger.contains(whole := graph.nodes[heads[0]].span):
+                word = f"“{whole.of(self.likeness.text)}”"
+                text = f"In the parse it is part of {word}, which triggers no {name} pattern."
             return Diagnosis(Cause.TRIGGER, text + self._rival(event), event)
         allowed = [each for each in near if is_allowed(each)]
         wanted = {(each.role, filler_node(graph, each)): each for each in event.fillers}

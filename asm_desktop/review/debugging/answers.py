@@ -1,6 +1,7 @@
 """Why an event is found or not, with all that the window and the command show about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,6 +35,10 @@ class Listed(NamedTuple):
         if self.shown:
             return "false positive" if self.right is False else "found"
         return "missed" if self.right else "under the cut" if self.confidence else "not found"
+
+    @property
+    def is_rightly_absent(self) -> bool:
+        return self.right is False and not self.shown
 
 
 class Answer(NamedTuple):
@@ -71,6 +76,13 @@ def listing(inquiry: Inquiry, paper: Paper) -> list[Listed]:
     # One that differs from a shown event only in a site or a word of its trigger is no other event.
     doubtful = (each for each in found if not (each.right or inquiry.shows(each.event)))
     return plain + sorted(doubtful, key=lambda each: -(each.confidence or 0))
+
+
+def row_of(event: EventTree, rows: Sequence[Listed], paper: Paper) -> int | None:
+    """Where it is listed, if need be with another site or a longer trigger."""
+    same = (at for at, each in enumerate(rows) if each.event.key == event.key)
+    alike = (at for at, each in enumerate(rows) if paper.likeness.fits(each.event, event))
+    return next(chain(same, alike), None)
 
 
 def answer(inquiry: Inquiry, paper: Paper, sentence: Sentence, event: EventTree) -> Answer:

@@ -21,7 +21,7 @@ STATES: dict[str, Callable[[Pattern], bool]] = {
 }
 ORDERS: dict[str, Callable[[Pattern], Any]] = {
     "Support": lambda each: each.right,
-    "Precision": lambda each: each.precision,
+    "Precision": lambda each: (_FIGURES["precision"](each), each.right),
     "Threshold": lambda each: each.threshold,
     "Trigger": lambda each: each.nodes[TRIGGER].lemma,
     "Type": lambda each: each.type,

@@ -30,7 +30,7 @@ from asm_desktop.patterns.pattern import EDITED, RULE, TAUGHT, TRIGGER, Pattern
 from asm_desktop.project.changes import Change, HoldOut, ParseRepair, PatternEdit, Verdict
 from asm_desktop.review.background import Background
 from asm_desktop.review.debugging import surveying
-from asm_desktop.review.debugging.answers import Answer, Listed, answer, listing, story
+from asm_desktop.review.debugging.answers import Answer, Listed, answer, listing, row_of, story
 from asm_desktop.review.debugging.papers import TYPED, paper_of, typed_paper
 from asm_desktop.review.explanation import MatchStory
 from asm_desktop.review.feedback.engine import Engine
@@ -52,6 +52,7 @@ class Inspection(NamedTuple):
     graph: SentenceGraph
     events: list[Listed]
     answer: Answer | None  # None when the sentence has no event to ask about
+    row: int = 0  # of the event that the answer is about, or of one that differs only in detail
 
 
 class Debugger:
@@ -100,8 +101,10 @@ class Debugger:
             if settled.accepted:
                 inquiry = Inquiry(reach, graph, paper.likeness, cut, settled)
             sentence = paper.parse.sentences[number]
-            told = answer(inquiry, paper, sentence, asked) if asked else None
-            return Inspection(graph, events, told)
+            if asked is None:
+                return Inspection(graph, events, None)
+            told, row = answer(inquiry, paper, sentence, asked), row_of(asked, events, paper)
+            return Inspection(graph, [told.listed] * (row is None) + events, told, row or 0)
 
         def finish(made: Inspection) -> Inspection:
             return made._replace(answer=made.answer and self._with_history(id, made.answer))
@@ -224,7 +227,7 @@ class Debugger:
             if edit.version == settings.version.number and pattern in (p.id for p in edit.patterns):
                 return f"It was edited{_by(row.curator, row.time)}."
         version = settings.version
-        return f"It is as the set {version.name} had it{_by('', version.time)}."
+        return f"It came so with the set “{version.name}”, added{_by('', version.time)}."
 
     @property
     def _engine(self) -> Engine:

@@ -89,7 +89,7 @@ class PatternsTab(QWidget):
             self.editor.open(pattern)
             self._mark()
 
-        if self.editor.draft != self.editor.opened:
+        if self.editor.is_changed:
             self._mark()
             ask(self, "Discard your change?", "It has not been applied.", "Discard", switch)
         else:
@@ -154,6 +154,8 @@ class PatternsTab(QWidget):
             f"{counted(len(added), 'pattern')} only there, {len(dropped):,} only here, and "
             f"{len(retuned):,} in both with another threshold."
         )
+        if foreign := sum(each.type not in ours.schema.types for each in added):
+            intro += f" Merging leaves out the {foreign:,} whose types this project lacks."
         sheet = Sheet(self._desk.window, f"Compared with {comparison.name}", intro, 52)
 
         def entry(change: tuple[Pattern, str]) -> Entry:

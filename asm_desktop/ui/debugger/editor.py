@@ -11,7 +11,7 @@ from asm_desktop.extraction.diagnosis.concordance import Concordance
 from asm_desktop.extraction.diagnosis.fixes import Fix
 from asm_desktop.extraction.diagnosis.survey import Paper
 from asm_desktop.patterns.notation import WIDEST, NotationError, read_pattern, write_pattern
-from asm_desktop.patterns.pattern import SWITCHED_OFF, Pattern
+from asm_desktop.patterns.pattern import SWITCHED_OFF, Pattern, labels_of
 from asm_desktop.patterns.pattern_set import PatternSet
 from asm_desktop.review.debugging.answers import tried
 from asm_desktop.review.debugging.catalogue import ORIGINS, record_of
@@ -61,7 +61,7 @@ class PatternEditor(QWidget):
         lettering = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         lettering.setPointSizeF(font().pointSizeF())
         self.notation.setFont(lettering)
-        self.complaint, self._legend = Line(kind="caution"), Line(_LEGEND, "small")
+        self.complaint, self._legend = label(kind="caution", wrap=True), Line(_LEGEND, "small")
         self.note = field("Note", hint="A note on this pattern")
         self.sentence = field(
             "Test sentence", hint="Type a test sentence, with [entities] in brackets"
@@ -112,8 +112,13 @@ class PatternEditor(QWidget):
         self.sentence.textEdited.connect(lambda: self._typing.start())
         self.graph.reshaped.connect(self._write)
         self.plot.dragged.connect(self._set_threshold)
+        desk.loose_ends["A change to a pattern has not been applied."] = lambda: self.is_changed
         desk.bind({"apply_pattern": self._apply}, lambda: self.isVisible() and self.fix)
         desk.bind({"save_graph": partial(save_graphs, desk, [self.graph])}, self.isVisible)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.draft != self.opened
 
     @property
     def fix(self) -> Fix | None:
@@ -185,15 +190,16 @@ class PatternEditor(QWidget):
             self.graph.show_pattern(self.draft)
             self.plot.line.setValue(self.draft.threshold)
             self._show_tried()
-        self._revert.setEnabled(self.draft != opened)
+        self._revert.setEnabled(self.is_changed)
         self.preview.preview(None)
         self._soon.start()
         self._desk.commands.refresh()
 
     def _complain(self, error: NotationError | None) -> None:
-        self.complaint.setText(str(error or ""))
-        self.complaint.setVisible(error is not None)
-        self._legend.setVisible(error is None)
+        complaint = str(error or "") or self._misspelling()
+        self.complaint.setText(complaint)
+        self.complaint.setVisible(bool(complaint))
+        self._legend.setVisible(not complaint)
         marks = []
         if error:
             text, mark = self.notation.toPlainText(), QTextEdit.ExtraSelection()
@@ -209,6 +215,16 @@ class PatternEditor(QWidget):
             mark.cursor, mark.format = cursor, look
             marks.append(mark)
         self.notation.setExtraSelections(marks)
+
+    def _misspelling(self) -> str:
+        own = (
+            name for edge in (self.draft.edges if self.draft else ()) for name in labels_of(edge)
+        )
+        for name in own:
+            edges = (edge for pattern in self._patterns.patterns for edge in pattern.edges)
+            if not any(name in labels_of(edge) for edge in edges):
+                return f"No other pattern has a link “{name}”. Is it spelt as the parser does?"
+        return ""
 
     def _look_up(self) -> None:
         if (draft := self.draft) is None:

@@ -100,7 +100,7 @@ class Evidence(QWidget):
         pattern, distance = match.pattern, match.distance.total
         patterns = self._desk.session.setup.pattern_set
         assert patterns is not None
-        figure = f"{distance:.1f} of {pattern.threshold:g}" if distance else "exact"
+        figure = f"at {distance:.1f}, allows {pattern.threshold:g}" if distance else "exact"
         roles = ", ".join(slot.role for slot in pattern.slots)
         badge = ("check", "good") if is_allowed(match) else ("prohibit", "bad")
         title = f"Pattern {pattern.id}"

@@ -49,10 +49,11 @@ class ParseTab(QWidget):
         fields = form(
             ("Depends on", self.head), ("Link", self.link), ("Tag", self.tag), ("Lemma", self.lemma)
         )
+        self._starter = button("Start a new sentence here", self._split_sentence)
         boundaries = column(
             button("Split the word…", self._offer_splits),
             button("Join it to the next word", self._join_words),
-            button("Start a new sentence here", self._split_sentence),
+            self._starter,
             button("Join the next sentence", self._join_sentences),
             gap=5,
         )
@@ -100,6 +101,7 @@ class ParseTab(QWidget):
     def choose(self, at: int) -> None:
         self._at, token, numbers = at, self._sentence[at], range(len(self._sentence))
         self.words.mark(at)
+        self._starter.setEnabled(at > 0)
         self._word.setText(self._spelling(at)[:30])
         heads = ((f"{self._spelling(each)} ({each + 1})", each) for each in numbers if each != at)
         self.head.offer([("nothing: it is the root", ROOT), *heads])

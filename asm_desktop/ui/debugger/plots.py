@@ -59,9 +59,8 @@ class DistancePlot(_Plot):
         floor = [0] * len(places)
         for verdict, tone in _TONES.items():
             heights = [counts[at, verdict] for at in places]
-            ends = [at - 0.9 for at in places]
             bars = pyqtgraph.BarGraphItem(
-                x0=ends,
+                x=list(places),
                 width=0.8,
                 y0=floor,
                 height=heights,
@@ -74,7 +73,7 @@ class DistancePlot(_Plot):
         self.line.setHoverPen(colour("ink"), width=3)
         self._plot.addItem(self.line)
         self._plot.setRange(
-            xRange=(-1, self._up_to), yRange=(0, 1.15 * max(4, *floor)), padding=0.01
+            xRange=(-0.6, ceil(self._up_to) + 0.6), yRange=(0, 1.15 * max(4, *floor)), padding=0.01
         )
         self._count()
 

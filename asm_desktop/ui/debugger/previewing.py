@@ -26,7 +26,9 @@ def apply_fix(desk: Desk, fix: Fix) -> None:
         desk.done(desk.session.debugger.apply(fix))
     else:
         job = partial(desk.session.queue.cut_job, fix.cut)
-        desk.jobs.run_in_turn(job, lambda _: desk.said.emit(f"The cut is now {fix.cut:.0%}."))
+        line = f"The cut is now {fix.cut:.0%}. The review page's slider can put it back to"
+        line += f" {desk.session.queue.cut:.0%}."
+        desk.jobs.run_in_turn(job, lambda _: desk.said.emit(line))
 
 
 class PreviewPanel(QWidget):

@@ -64,8 +64,9 @@ class PatternGraph(GraphView):
         self.menu.clear()
         for title, take in options.items():
             self.menu.addAction(title, take)
-        if options:
-            self.menu.popup(QCursor.pos())
+        if not options:
+            self.menu.addAction("Change an argument in the text at the left").setEnabled(False)
+        self.menu.popup(QCursor.pos())
 
     def _node_options(self, at: int) -> Iterator[tuple[str, Callable[[], object]]]:
         assert self._pattern is not None

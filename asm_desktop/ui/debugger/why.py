@@ -157,10 +157,8 @@ class WhyTab(QWidget):
     def _show_answer(self) -> None:
         focus, inspection = self._focus, self._focus.inspection
         assert inspection and focus.paper
-        answer, rows = inspection.answer, inspection.events
-        if answer and all(each.event.key != answer.listed.event.key for each in rows):
-            rows = [answer.listed, *rows]
-        self.events.show_rows(rows)
+        answer = inspection.answer
+        self.events.show_rows(inspection.events)
         if answer is None:
             self.text.show_event((), ())
             box = self.text.page.boxes(focus.spans[focus.number])[0][1]
@@ -169,12 +167,11 @@ class WhyTab(QWidget):
             self._say(f"No event in sentence {focus.number + 1}", advice, "Why not…", "why_not")
             return
         event = answer.listed.event
-        self.events.mark([each.event.key for each in rows].index(event.key))
+        self.events.mark(inspection.row)
         self.text.show_event(event_parts(event), event_arcs(event))
         self._lower.setCurrentIndex(1)
-        self._subject.setText(
-            f"{answer.listed.state.capitalize()}: {focus.paper.likeness.name(event)}"
-        )
+        state = answer.listed.state.capitalize() + ", and rightly" * answer.listed.is_rightly_absent
+        self._subject.setText(f"{state}: {focus.paper.likeness.name(event)}")
         heading, explanation = answer.diagnosis[:2] if answer.diagnosis else self._why(answer)
         self.heading.setText(heading)
         self.explanation.setText(explanation)
@@ -195,7 +192,9 @@ class WhyTab(QWidget):
         empty(self._remedies)
         for at, fix in enumerate(answer.fixes):
             sheet = partial(PreviewSheet.open_for, desk, focus, fix)
-            self._remedies.addWidget(button(f"{fix.title}…", sheet, "" if at else "primary"))
+            # Moving the cut for one event's sake changes hundreds of others.
+            is_advised = not (at or fix.cut is not None or answer.listed.is_rightly_absent)
+            self._remedies.addWidget(button(f"{fix.title}…", sheet, "primary" * is_advised))
         cause = answer.diagnosis.root.cause if answer.diagnosis else None
         if cause in (Cause.OTHER_SENTENCE, Cause.PARSE) and not answer.fixes:
             self._remedies.addWidget(

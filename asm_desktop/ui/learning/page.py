@@ -80,6 +80,8 @@ class LearnPage(QWidget):
             box.setChecked(True)
             box.toggled.connect(self._reload)
         desk.changed.connect(self._reload)
+        desk.loose_ends["Learning has not finished."] = lambda: self.is_running
+        desk.loose_ends["What was learned has not been applied."] = lambda: self.run
 
     @property
     def is_running(self) -> bool:
@@ -91,7 +93,6 @@ class LearnPage(QWidget):
         self.plot.clear()
         self._watch(Step("Starting"))
         self._task = self._desk.jobs.run(job, self._show_run, self._failed, self._watch)
-        self._task.would_be_missed = True
         self._right.setCurrentWidget(self._running)
         self._reload()
 

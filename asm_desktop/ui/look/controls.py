@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
     QToolButton,
     QTreeWidget,
     QWidget,
@@ -131,6 +133,19 @@ class Choice(QComboBox):
     def choose(self, value: object) -> None:
         values = [self.itemData(at) for at in range(self.count())]
         self.setCurrentIndex(values.index(value) if value in values else 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long choice off in mid-letter."""
+        option, control = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        words = QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(control, option, words, self).width()
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(control, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a page must change no choice on it

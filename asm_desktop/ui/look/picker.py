@@ -34,6 +34,7 @@ class Picker(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # long events differ at the end
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        self.list.ensurePolished()  # or rows that are measured before it shows lack their padding
         self.shown: list[Option] = []
         self._options: Sequence[Option] = ()
         self.setLayout(column(self.search, self.list, gap=6))
@@ -106,11 +107,11 @@ class Picker(QWidget):
             option.take()
 
 
-def _remoteness(option: Option, typed: str) -> tuple[bool, bool]:
+def _remoteness(option: Option, typed: str) -> tuple[bool, bool, bool]:
     """Typing “IL-10” means “Theme: IL-10” rather than an event that mentions it."""
     text = option.text.casefold()
     names = text, text.split(": ", 1)[-1]
-    return typed not in names, not any(name.startswith(typed) for name in names)
+    return typed not in names, not any(name.startswith(typed) for name in names), typed not in text
 
 
 def pick(

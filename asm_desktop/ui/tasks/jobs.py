@@ -77,7 +77,6 @@ class JobDriver:
             self._slices[job.lane] = self.run(job, title="")
         while self._waiting and not self.turn_is_taken:
             self._in_turn = self._waiting.popleft()()
-            self._in_turn.would_be_missed = True
         self._runner.changed.emit()
 
     def pause(self) -> None:

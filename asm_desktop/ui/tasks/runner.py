@@ -22,7 +22,6 @@ class Task:
         self.step = Step(title)
         self.watch = watch
         self.cancelled = False
-        self.would_be_missed = False  # so ask before closing the project under it
 
     def cancel(self) -> None:
         self.cancelled = True
