@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,8 +17,8 @@ from asm_desktop.syntax.segmenting import Piece, segment, stretches
 _STAND_IN = "Pax6"
 _LONGEST_WORD = 60
 # Stanza batches by length and pads each batch to its longest member, so small batches are quick.
-_WORDS_A_BATCH = 1000
-_STRETCHES_A_BATCH = 16
+_WORDS_A_BATCH = 600
+_STRETCHES_A_BATCH = 32
 
 
 class StanzaParser:
@@ -45,7 +45,7 @@ class StanzaParser:
                 and (not entities_only or any(piece.is_entity for piece in pieces))
             ]
         shown = [[_as_shown(documents[at].text, each) for each in pieces] for at, _, pieces in due]
-        analyses = self._analyser(shown).sentences if shown else ()
+        analyses = _inferred(self._analyser, shown).sentences if shown else ()
         for (at, number, pieces), analysis in zip(due, analyses, strict=True):
             sentences[at][number] = _tokens(documents[at].text, pieces, analysis.words)
         return [Parse(self._models.identity, tuple(own)) for own in sentences]
@@ -60,7 +60,7 @@ class StanzaParser:
             for at, span in blocks
             if not entities_only or any(span.overlaps(e.span) for e in documents[at].entities)
         }
-        results = self._tokeniser.bulk_process(list(texts.values())) if texts else []
+        results = _inferred(self._tokeniser.bulk_process, [*texts.values()]) if texts else []
         tokenised = dict(zip(texts, results, strict=True))
         sentences: list[list[list[Span]]] = [[] for _ in documents]
         for at, span in blocks:
@@ -88,11 +88,13 @@ class StanzaParser:
             import stanza
             import torch
 
+            from asm_desktop.syntax.recurrence import fuse_lstms
+
             install_short_cut()
             if self._threads:
                 torch.set_num_threads(self._threads)
             try:
-                return stanza.Pipeline(
+                pipeline = stanza.Pipeline(
                     lang="en",
                     download_method=None,
                     logging_level="ERROR",
@@ -102,6 +104,18 @@ class StanzaParser:
             except Exception as error:  # Stanza and torch have no common error for a bad model.
                 cause = str(error).partition("\n")[0]
                 raise UserError(f"{self._models.folder}: can't load the parser: {cause}") from error
+        for name in pipeline.processors.keys() & {"tokenize", "pos", "depparse"}:
+            if trainer := pipeline.processors[name].trainer:  # given tokens need none
+                fuse_lstms(trainer.model)
+        return pipeline
+
+
+def _inferred(run: Callable[[Any], Any], texts: object) -> Any:
+    """Stanza only switches gradients off; this also spares each small step its book-keeping."""
+    import torch
+
+    with torch.inference_mode():
+        return run(texts)
 
 
 def _sentences(parse: Parse | None) -> tuple[Sentence, ...]:

@@ -4,6 +4,7 @@ import socket
 
 import numpy as np
 import pytest
+import torch
 
 from asm_desktop.annotations.document import Document, Entity, Span
 from asm_desktop.common.errors import UserError
@@ -12,6 +13,7 @@ from asm_desktop.syntax.decoding import best_tree, cycles
 from asm_desktop.syntax.graph import sentence_graphs
 from asm_desktop.syntax.models import PROCESSORS, find_models
 from asm_desktop.syntax.parser import Parser
+from asm_desktop.syntax.recurrence import fuse_lstms
 from asm_desktop.syntax.stanza_parser import StanzaParser
 from asm_desktop.syntax.words import plain_lemma
 
@@ -141,3 +143,15 @@ def test_two_folders_of_one_package_share_no_cached_parses(tmp_path):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize("has_start", [False, True])
+def test_a_fused_lstm_gives_the_outputs_of_the_plain_one(has_start):
+    torch.manual_seed(0)
+    model = torch.nn.ModuleDict({"rnn": torch.nn.LSTM(3, 4, batch_first=True, bidirectional=True)})
+    packed = torch.nn.utils.rnn.pack_sequence([torch.randn(length, 3) for length in (7, 4, 1)])
+    start = tuple(torch.randn(2, 2, 3, 4)) if has_start else None
+    plain, _ = model["rnn"](packed, start)
+    fuse_lstms(model)
+    fused, (last, _) = model["rnn"](packed, start)
+    assert torch.allclose(fused.data, plain.data, atol=1e-6) and not len(last)

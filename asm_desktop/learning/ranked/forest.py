@@ -50,12 +50,22 @@ NO_TREES = Forest(np.zeros(0, np.int64), np.zeros((0, 3), np.int64), np.zeros(0,
 
 @compiled
 def _scores(roots: Ints, nodes: Ints, values: Floats, rows: Floats) -> Floats:
-    scores = rows[:, 0].copy()
-    for first in range(0, len(rows), 256):
-        for root in roots:
-            for row in range(first, min(first + 256, len(rows))):
-                at = root
-                while nodes[at, 0] != LEAF:
-                    at += nodes[at, 1 + (rows[row, nodes[at, 0]] > values[at])]
-                scores[row] += values[at]
+    """All trees take a step in turn, with no branch, so the processor overlaps their look-ups."""
+    scores, places = rows[:, 0].copy(), roots.copy()
+    walking = np.empty(len(roots), np.int64)
+    for at, row in enumerate(rows):
+        for tree, root in enumerate(roots):
+            places[tree], walking[tree] = root, tree
+        left = len(roots)
+        while left:
+            count, left = left, 0
+            for turn in range(count):
+                tree = walking[turn]
+                node = places[tree]
+                is_inner = nodes[node, 0] != LEAF
+                places[tree] += is_inner * nodes[node, 1 + (row[nodes[node, 0]] > values[node])]
+                walking[left] = tree
+                left += is_inner
+        for leaf in places:
+            scores[at] += values[leaf]
     return scores
