@@ -3,7 +3,7 @@
     bench feedback [cold-start] [new-domain] [effort] [speed] [--plot FILE]
 
 The curator outruns training, so outside the window the model catches up only now and then.
-All four parts take about 40 minutes.
+All four parts take about half an hour.
 """
 
 import argparse

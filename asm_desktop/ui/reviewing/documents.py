@@ -74,7 +74,9 @@ class DocumentList(QWidget):
         tone = "ink" if each.ready else "faint"
         fits = QFontMetrics(font(0.95)).horizontalAdvance(self._longest) <= box.width() - em(4.8)
         words = each.id if fits else each.id.removeprefix(self._stem)
-        draw_words(painter, name, words, tone, font(0.95), elide=Qt.TextElideMode.ElideMiddle)
+        ways = Qt.TextElideMode  # numbers differ at their ends, and titles at their starts
+        elide = ways.ElideMiddle if words[-1:].isdigit() else ways.ElideRight
+        draw_words(painter, name, words, tone, font(0.95), elide=elide)
 
 
 def _describe(each: DocumentRow) -> str:
