@@ -46,8 +46,7 @@ _own = threading.local()
 def extract_chunk(order: Order, documents: Sequence[Document]) -> Chunk:
     if getattr(_own, "digest", "") != (order.digest, order.keep_parses):
         pattern_set = decode_patterns(zlib.decompress(order.patterns), "the pattern set")
-        # One thread a parser: processes scale better, and sums come out the same everywhere.
-        parser = Parser(find_models(order.parser), threads=1, keep=order.keep_parses)
+        parser = Parser(find_models(order.parser), keep=order.keep_parses)
         _own.pipeline = Pipeline(pattern_set, parser, order.settings)
         _own.digest = order.digest, order.keep_parses
     return _extracted(_own.pipeline, documents)

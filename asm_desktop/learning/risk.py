@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asm_desktop.common.progress import Report, Step
-from asm_desktop.learning.corpus import held_out_quarter
+from asm_desktop.learning.corpus import fold_numbers
 from asm_desktop.learning.margins import Margins
 from asm_desktop.learning.outcomes import SentenceOutcomes, f_score, sentence_outcomes
 from asm_desktop.learning.pruning import retire
@@ -17,6 +17,7 @@ from asm_desktop.patterns.pattern_set import PatternSet
 PENALTIES = (0.0, 0.5, 1.0, 3.0, 6.0)
 # At 1, as in the paper, a pattern must be right half of the time, while F gains from a third.
 MISS_WEIGHTS = (1.0, 2.0)
+_FOLDS = 4
 
 
 class _Risk(NamedTuple):
@@ -76,28 +77,31 @@ def _best_on_held_out(
     seed: int,
     report: Report,
 ) -> _Risk:
-    """Prune without a quarter of the articles and what they taught, and score on that quarter."""
-    held_out = np.array(held_out_quarter(table.examples, seed), bool)
-    teachers = {e.document for e, out in zip(table.examples, held_out, strict=True) if not out}
-    taught = np.array(
-        [any(each.document in teachers for each in own.sources) for own in pattern_set.patterns],
-        bool,
-    )
-    outcomes = sentence_outcomes(table.only(taught[table.rows["pattern"]]), report)
-    training = [each for each in outcomes if not held_out[each.sentence]]
-    testing = [each for each in outcomes if held_out[each.sentence]]
-    true_events = sum(t.true_events for t, out in zip(table.truths, held_out, strict=True) if out)
-    scores: list[float] = []
+    """Prune without each quarter of the articles and what it taught, and score on that quarter.
+
+    The choices lie so close together that a single quarter would pick among them by chance.
+    """
+    folds = np.array(fold_numbers(table.examples, _FOLDS, seed))
+    right, wrong = np.zeros((2, len(choices)), int)
+    done = 0
 
     def report_choice(step: Step) -> None:
-        report(Step("Choosing λ", len(scores), len(choices)))
+        report(Step("Choosing λ", done, _FOLDS * len(choices)))
 
-    for risk in choices:
-        removed = _eliminate(training, redundancy * taught, risk, 0, report_choice)
-        tallies = [
-            each.tally([not removed.issuperset(own) for own in each.supporters], 1)
-            for each in testing
-        ]
-        right, wrong = sum(len(t.right) for t in tallies), sum(len(t.wrong) for t in tallies)
-        scores.append(f_score(right, wrong, true_events))
+    for held_out in (folds == fold for fold in range(_FOLDS)):
+        teachers = {e.document for e, out in zip(table.examples, held_out, strict=True) if not out}
+        sources = (own.sources for own in pattern_set.patterns)
+        taught = np.array([any(each.document in teachers for each in own) for own in sources], bool)
+        outcomes = sentence_outcomes(table.only(taught[table.rows["pattern"]]), report_choice)
+        training = [each for each in outcomes if not held_out[each.sentence]]
+        testing = [each for each in outcomes if held_out[each.sentence]]
+        for at, risk in enumerate(choices):
+            removed = _eliminate(training, redundancy * taught, risk, 0, report_choice)
+            for each in testing:
+                tally = each.tally([not removed.issuperset(own) for own in each.supporters], 1)
+                right[at] += len(tally.right)
+                wrong[at] += len(tally.wrong)
+            done += 1
+    true_events = sum(truth.true_events for truth in table.truths)
+    scores = [f_score(hits, slips, true_events) for hits, slips in zip(right, wrong, strict=True)]
     return choices[int(np.argmax(scores))]

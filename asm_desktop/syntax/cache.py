@@ -13,7 +13,7 @@ from asm_desktop.common.locations import cache_folder
 from asm_desktop.syntax.parse import Parse
 
 # Rename the file whenever segmenting changes, to leave older parses behind.
-_FILE = "parses-1.sqlite"
+_FILE = "parses-2.sqlite"
 
 
 def parse_key(parser: str, document: Document) -> str:

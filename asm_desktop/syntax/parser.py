@@ -16,12 +16,10 @@ _BATCH_DOCUMENTS = 200
 class Parser:
     """It belongs to one thread, and imports Stanza only when the cache lacks a document."""
 
-    def __init__(
-        self, models: ParserModels | None = None, *, threads: int | None = None, keep: bool = True
-    ) -> None:
+    def __init__(self, models: ParserModels | None = None, *, keep: bool = True) -> None:
         """Without `keep` it reads the cache, but adds nothing to it."""
         self.models = models or find_models()
-        self._stanza = StanzaParser(self.models, threads)
+        self._stanza = StanzaParser(self.models)
         self._keep = keep
 
     def parse(

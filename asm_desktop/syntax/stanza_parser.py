@@ -24,9 +24,8 @@ _STRETCHES_A_BATCH = 32
 class StanzaParser:
     """Loads its models on first use. It belongs to one thread."""
 
-    def __init__(self, models: ParserModels, threads: int | None) -> None:
+    def __init__(self, models: ParserModels) -> None:
         self._models = models
-        self._threads = threads
 
     def parse(
         self, documents: Sequence[Document], earlier: Sequence[Parse | None], entities_only: bool
@@ -91,8 +90,8 @@ class StanzaParser:
             from asm_desktop.syntax.recurrence import fuse_lstms
 
             install_short_cut()
-            if self._threads:
-                torch.set_num_threads(self._threads)
+            # More threads gain little, and stall for minutes as soon as another program is busy.
+            torch.set_num_threads(1)
             try:
                 pipeline = stanza.Pipeline(
                     lang="en",

@@ -70,7 +70,7 @@ def test_the_short_cut_finds_the_tree_that_stanzas_search_does():
 
 def test_odd_texts_parse_and_a_damaged_cache_costs_nothing(tmp_path):
     (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / "parses-1.sqlite").write_text("not a database")
+    (tmp_path / "cache" / "parses-2.sqlite").write_text("not a database")
     texts = [
         "",
         " \n",
@@ -129,7 +129,7 @@ def test_a_stretch_without_entities_is_parsed_later_to_the_same_result():
     text = document("Cells were washed. Then IL-4 was added. They grew in flasks.", "IL-4")
     [(_, partial)] = Parser().parse([text], entities_only=True)
     [(_, finished)] = Parser().parse([text])
-    [afresh] = StanzaParser(find_models(), None).parse([text], [None], entities_only=False)
+    [afresh] = StanzaParser(find_models()).parse([text], [None], entities_only=False)
     assert (partial.sentences, finished) == (afresh.sentences[1:2], afresh)
 
 
