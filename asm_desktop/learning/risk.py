@@ -7,8 +7,8 @@ import numpy as np
 
 from asm_desktop.common.progress import Report, Step
 from asm_desktop.learning.corpus import fold_numbers
-from asm_desktop.learning.margins import Margins
-from asm_desktop.learning.outcomes import SentenceOutcomes, f_score, sentence_outcomes
+from asm_desktop.learning.margins import Margins, Weighed
+from asm_desktop.learning.outcomes import f_score, sentence_outcomes
 from asm_desktop.learning.pruning import retire
 from asm_desktop.learning.table import MatchTable
 from asm_desktop.matching.kernel import Floats
@@ -40,20 +40,20 @@ def prune_by_risk(
     choices = [_Risk(each, weight) for weight in MISS_WEIGHTS for each in penalties]
     risk = _best_on_held_out(choices, pattern_set, table, redundancy, seed, report)
     true_events = sum(truth.true_events for truth in table.truths)
-    removed = _eliminate(sentence_outcomes(table, report), redundancy, risk, true_events, report)
+    margins = Margins(sentence_outcomes(table, report), len(redundancy))
+    removed = _eliminate(margins, redundancy, risk, true_events, report)
     reason = f"The risk optimiser (λ = {risk.penalty:g}) found that it costs more than it finds"
     return retire(pattern_set, dict.fromkeys(removed, reason))
 
 
 def _eliminate(
-    outcomes: Sequence[SentenceOutcomes],
+    margins: Margins,
     redundancy: Floats,
     risk: _Risk,
     true_events: int,
     report: Report,
 ) -> set[int]:
     """Greedy backward elimination: always remove the pattern whose going lowers the risk most."""
-    margins = Margins(outcomes, len(redundancy))
     costs = risk.penalty * redundancy
     errors_saved = np.array([-risk.miss_weight, 1.0, risk.miss_weight, -1.0])
     while len(costs):
@@ -95,8 +95,10 @@ def _best_on_held_out(
         outcomes = sentence_outcomes(table.only(taught[table.rows["pattern"]]), report_choice)
         training = [each for each in outcomes if not held_out[each.sentence]]
         testing = [each for each in outcomes if held_out[each.sentence]]
+        weighed: Weighed = {}
         for at, risk in enumerate(choices):
-            removed = _eliminate(training, redundancy * taught, risk, 0, report_choice)
+            margins = Margins(training, len(redundancy), weighed)
+            removed = _eliminate(margins, redundancy * taught, risk, 0, report_choice)
             for each in testing:
                 tally = each.tally([not removed.issuperset(own) for own in each.supporters], 1)
                 right[at] += len(tally.right)

@@ -64,12 +64,13 @@ def build_frames(
             ]
             cut_short |= capped or len(groups) > _MOST_FRAMES
             groups = sorted(groups, key=_joint, reverse=True)[:_MOST_FRAMES]
+        ways = {arc: (arc.role, sentence.branch(trigger, arc.node)) for arc in own}
         for group in groups:
             roles = {arc.role for arc in group}
             if SITE in roles and not site_can_stand(event_type, roles, lone_sites):
                 continue
             members = sorted(group or (a for a in own if not a.role), key=lambda a: -a.chance)
-            guess = _guess(sentence, members, own, event_type) if members else 0
+            guess = _guess(members, ways, event_type) if members else 0
             if guess >= _LEAST_FRAME:
                 frames.append(Frame(name, trigger, tuple(members), guess))
     return frames, cut_short
@@ -120,20 +121,18 @@ def _joint(arcs: Sequence[Arc]) -> float:
     return prod(arc.chance for arc in arcs) / trigger ** (len(arcs) - 1)
 
 
-def _guess(
-    sentence: Sentence, arcs: Sequence[Arc], on_trigger: Sequence[Arc], event_type: EventType
-) -> float:
-    taken = {(arc.role, sentence.branch(arc.trigger, arc.node)) for arc in arcs}
+def _guess(arcs: Sequence[Arc], ways: dict[Arc, tuple[str, str]], event_type: EventType) -> float:
+    """`ways` has the role and branch of every arc on the trigger, the likeliest first."""
+    taken = {ways[arc] for arc in arcs}
     roles, nodes = {arc.role for arc in arcs}, {arc.node for arc in arcs if arc.role}
-    repeating = {role.name for role in event_type.roles if role.repeats}
-    missed: dict[str, float] = {}
-    for arc in on_trigger:
-        if arc.role and arc.node not in nodes:
-            apart = (arc.role, sentence.branch(arc.trigger, arc.node)) not in taken
-            if arc.role not in roles or (apart and arc.role in repeating):
-                missed.setdefault(arc.role, arc.chance / on_trigger[0].chance ** 0.5)
+    closed = {"", *roles} - {role.name for role in event_type.roles if role.repeats}
+    missed = []
+    for arc, way in ways.items():
+        if way not in taken and arc.role not in closed and arc.node not in nodes:
+            closed.add(arc.role)
+            missed.append(arc.chance / next(iter(ways)).chance ** 0.5)
     alternatives = 0.25 ** (len(arcs) - len(taken))
-    return _joint(arcs) * alternatives * prod(1 - 0.9 * chance for chance in missed.values())
+    return _joint(arcs) * alternatives * prod(1 - 0.9 * chance for chance in missed)
 
 
 def describe_frames(

@@ -1,7 +1,8 @@
 """The arcs that have any chance, described beside their rivals for the forest."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,63 +66,89 @@ def _settings(
     trigger_scores: Sequence[float],
     schema: Schema,
 ) -> Floats:
-    leaving, arriving = defaultdict(list), defaultdict(list)
+    leaving, arriving, joining = defaultdict(list), defaultdict(list), defaultdict(list)
+    by_type, by_role = defaultdict(list), defaultdict(list)
     word_scores: defaultdict[int, float] = defaultdict(lambda: _ABSENT)
-    for arc, score, trigger_score in zip(arcs, scores, trigger_scores, strict=True):
-        seen = arc, score, sentence.branch(arc.trigger, arc.node)
+    for arc, trigger_score in zip(arcs, trigger_scores, strict=True):
+        word_scores[arc.trigger] = max(word_scores[arc.trigger], trigger_score)
+    # Each list has its best arc first, so that a search for a rival ends at the first one.
+    for arc, score in sorted(zip(arcs, scores, strict=True), key=lambda each: -each[1]):
+        seen = arc, score
         leaving[arc.trigger].append(seen)
         arriving[arc.node].append(seen)
-        word_scores[arc.trigger] = max(word_scores[arc.trigger], trigger_score)
+        joining[arc.trigger, arc.node].append(seen)
+        by_type[arc.trigger, arc.type].append(seen)
+        by_role[arc.trigger, arc.type, arc.role].append(
+            (*seen, sentence.branch(arc.trigger, arc.node))
+        )
+
+    def first(scores: Iterator[float]) -> float:
+        return next(scores, _ABSENT)
 
     def best(scores: list[float]) -> float:
         return max(scores, default=_ABSENT)
 
+    @cache
+    def unlike(at: int, name: str, role: str, branch: str, nests: bool) -> tuple[float, ...]:
+        return (
+            first(s for _, s, b in by_role[at, name, role] if b != branch),
+            first(s for a, s, _ in by_role[at, name, role] if a.takes_event != nests),
+            first(s for a, s in leaving[at] if a.type != name),
+        )
+
+    @cache
+    def other_role(at: int, name: str, role: str) -> list[tuple[Arc, float]]:
+        return [each for each in by_type[at, name] if each[0].role != role]
+
     rows = []
     for arc, score, trigger_score in zip(arcs, scores, trigger_scores, strict=True):
         give_way()
-        event_type = schema.types[arc.type]
-        route = sentence.direct(arc.trigger, arc.node)
-        branch = sentence.branch(arc.trigger, arc.node)
-        inner = [node for _, node in route[:-1]]
-        siblings = [each for each in leaving[arc.trigger] if each[0] is not arc]
-        own = [each for each in siblings if each[0].type == arc.type]
-        peers = [each for each in own if each[0].role == arc.role]
-        claims = [each for each in arriving[arc.node] if each[0].trigger != arc.trigger]
-        next_words = [each for side in (-1, 1) for each in leaving.get(arc.trigger + side, ())]
+        at, node, event_type = arc.trigger, arc.node, schema.types[arc.type]
+        route, branch = sentence.direct(at, node), sentence.branch(at, node)
+        inner = [each for _, each in route[:-1]]
+        near = {each for _, each in sentence.steps[node]} - {node}
+        peers = [each for each in by_role[at, arc.type, arc.role] if each[0] is not arc]
+        twins = [each for each in joining[at, node] if each[0] is not arc]
+        claims = [each for each in arriving[node] if each[0].trigger != at]
+        next_words = joining[at - 1, node] + joining[at + 1, node]
+        on_the_way = [each for word in inner for each in joining[at, word]]
+        other_branch, other_kind, other_type = unlike(
+            at, arc.type, arc.role, branch, arc.takes_event
+        )
         rows.append(
             (
                 arc.distance,
                 len(route),
-                sentence.hops(arc.trigger, arc.node) - len(route),
-                arc.node - arc.trigger,
+                sentence.hops(at, node) - len(route),
+                node - at,
                 len(sentence.words),
                 arc.takes_event,
                 arc.role == THEME,
                 not arc.role,
                 *traits(event_type),
-                sentence.tags[arc.trigger] == "VB",
-                sentence.tags[arc.trigger] == "NN",
-                sum(bool(sentence.graph.nodes[node].entities) for node in inner),
-                trigger_score - word_scores[arc.trigger],
-                word_scores[arc.node],
-                best([word_scores[node] for node in inner]),
-                best([s for a, s, _ in leaving.get(arc.node, ()) if a.node != arc.trigger]),
-                best([s for a, s, _ in arriving.get(arc.trigger, ()) if a.takes_event]),
-                best([s for a, s, _ in own if a.role != arc.role and a.node != arc.node]),
-                best([s for a, s, _ in own if a.node in inner]),
-                best([s for a, s, _ in claims if a.trigger in inner]),
-                best([s for a, s, _ in peers if sentence.hops(arc.node, a.node) == 1]),
-                best([s for _, s, b in peers if b == branch]),
-                score - best([s for _, s, b in peers if b != branch]),
-                score - best([s for a, s, _ in peers if a.takes_event != arc.takes_event]),
-                score - best([s for _, s, _ in peers]),
-                score - best([s for a, s, _ in own if a.node == arc.node]),
-                score - best([s for a, s, _ in siblings if a.node == arc.node]),
-                score - best([s for a, s, _ in siblings if a.type != arc.type]),
-                score - best([s for a, s, _ in claims if a.role == arc.role]),
-                score - best([s for a, s, _ in claims if a.type == arc.type]),
-                best([s for a, s, _ in claims if a.role != arc.role]),
-                score - best([s for a, s, _ in next_words if a.node == arc.node]),
+                sentence.tags[at] == "VB",
+                sentence.tags[at] == "NN",
+                sum(bool(sentence.graph.nodes[word].entities) for word in inner),
+                trigger_score - word_scores[at],
+                word_scores[node],
+                best([word_scores[word] for word in inner]),
+                first(s for a, s in leaving[node] if a.node != at),
+                first(s for a, s in arriving[at] if a.takes_event),
+                first(s for a, s in other_role(at, arc.type, arc.role) if a.node != node),
+                best([s for a, s in on_the_way if a.type == arc.type]),
+                best([s for word in inner for _, s in joining[word, node]]),
+                first(s for a, s, _ in peers if a.node in near),
+                first(s for _, s, b in peers if b == branch),
+                score - other_branch,
+                score - other_kind,
+                score - first(s for _, s, _ in peers),
+                score - first(s for a, s in twins if a.type == arc.type),
+                score - first(s for _, s in twins),
+                score - other_type,
+                score - first(s for a, s in claims if a.role == arc.role),
+                score - first(s for a, s in claims if a.type == arc.type),
+                first(s for a, s in claims if a.role != arc.role),
+                score - best([s for _, s in next_words]),
             )
         )
     return floats(rows)
