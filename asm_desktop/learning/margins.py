@@ -40,11 +40,13 @@ class Margins:
         self.right = self.wrong = 0
         self._outcomes = outcomes
         self._weighed = {} if weighed is None else weighed
-        self._props = [[_prop(set(own)) for own in each.supporters] for each in outcomes]
+        self._props: list[list[int]] = []
         self._shares = [_Share(0, 0, [])] * len(outcomes)
         self._supports: defaultdict[int, list[tuple[int, int, set[int]]]] = defaultdict(list)
         for at, sentence in enumerate(outcomes):
-            for reading, supporters in enumerate(map(set, sentence.supporters)):
+            readings = [set(own) for own in sentence.supporters]
+            self._props.append([_prop(own) for own in readings])
+            for reading, supporters in enumerate(readings):
                 for pattern in supporters:
                     self._supports[pattern].append((at, reading, supporters))
             self._update(at)

@@ -106,7 +106,7 @@ def _optimisers(recipe: Recipe) -> Iterator[Optimiser]:
 def _with_records(pattern_set: PatternSet, table: MatchTable, report: Report) -> PatternSet:
     """Note how each pattern fares, and drop the generated ones that were never right."""
     outcomes = sentence_outcomes(table.within(pattern_set), report)
-    right, wrong = records(outcomes, set())
+    right, wrong = records(outcomes)
     cut_short = table.cut_short | {each.sentence for each in outcomes if each.cut_short}
     if cut_short:
         report(

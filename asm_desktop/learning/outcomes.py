@@ -55,15 +55,14 @@ class SentenceOutcomes:
                 wrong.append(worlds)
         return Tally(list(right.values()), wrong)
 
-    def fired(self, in_force: Sequence[int]) -> tuple[set[int], set[int]]:
+    def fired(self) -> tuple[set[int], set[int]]:
         """The readings that take part in a right event, and those in wrong ones alone."""
         right: set[int] = set()
         wrong: set[int] = set()
-        standing = self._selection.standing(in_force, 1)
+        standing = self._selection.standing([1] * len(self.readings), 1)
         for verdict, stands, ways in zip(self._verdicts, standing, self._derivations, strict=True):
             if stands and verdict >= WRONG:
-                used = (way for way in ways if all(in_force[reading] for reading in way))
-                (wrong if verdict == WRONG else right).update(*used)
+                (wrong if verdict == WRONG else right).update(*ways)
         return right, wrong - right
 
 
@@ -74,15 +73,12 @@ def sentence_outcomes(table: MatchTable, report: Report) -> list[SentenceOutcome
     return [each for each in outcomes if each]
 
 
-def records(
-    outcomes: Iterable[SentenceOutcomes], removed: set[int]
-) -> tuple[Counter[int], Counter[int]]:
+def records(outcomes: Iterable[SentenceOutcomes]) -> tuple[Counter[int], Counter[int]]:
     """How often each pattern takes part in a right event, and in a wrong one."""
     right: Counter[int] = Counter()
     wrong: Counter[int] = Counter()
     for sentence in outcomes:
-        fired = sentence.fired([not removed.issuperset(own) for own in sentence.supporters])
-        for counts, readings in zip((right, wrong), fired, strict=True):
+        for counts, readings in zip((right, wrong), sentence.fired(), strict=True):
             for reading in readings:
                 counts.update(sentence.supporters[reading])
     return right, wrong

@@ -91,6 +91,7 @@ class StanzaParser:
 
             install_short_cut()
             # More threads gain little, and stall for minutes as soon as another program is busy.
+            # With one, sums also come out the same in every worker.
             torch.set_num_threads(1)
             try:
                 pipeline = stanza.Pipeline(

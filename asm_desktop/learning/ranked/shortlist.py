@@ -96,10 +96,6 @@ def _settings(
             first(s for a, s in leaving[at] if a.type != name),
         )
 
-    @cache
-    def other_role(at: int, name: str, role: str) -> list[tuple[Arc, float]]:
-        return [each for each in by_type[at, name] if each[0].role != role]
-
     rows = []
     for arc, score, trigger_score in zip(arcs, scores, trigger_scores, strict=True):
         give_way()
@@ -134,7 +130,7 @@ def _settings(
                 best([word_scores[word] for word in inner]),
                 first(s for a, s in leaving[node] if a.node != at),
                 first(s for a, s in arriving[at] if a.takes_event),
-                first(s for a, s in other_role(at, arc.type, arc.role) if a.node != node),
+                first(s for a, s in by_type[at, arc.type] if a.role != arc.role and a.node != node),
                 best([s for a, s in on_the_way if a.type == arc.type]),
                 best([s for word in inner for _, s in joining[word, node]]),
                 first(s for a, s, _ in peers if a.node in near),
